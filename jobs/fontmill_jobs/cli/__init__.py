@@ -1,0 +1,1 @@
+"""The fontmill command, one module a sub-command."""

@@ -1,0 +1,1 @@
+"""Typography learned from documents."""

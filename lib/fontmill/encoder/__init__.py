@@ -1,0 +1,1 @@
+"""The network that turns a face's glyphs into features. It needs only torch and NumPy."""

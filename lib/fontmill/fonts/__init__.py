@@ -1,0 +1,1 @@
+"""Faces: their names, outlines, images and measurements."""

@@ -1,0 +1,1 @@
+"""Versioned datasets of plain Parquet, in a folder or on S3."""

@@ -1,0 +1,1 @@
+"""Font pairing, after Jiang et al., Visual Font Pairing."""

@@ -1,0 +1,1 @@
+"""From the bytes of a PDF to its font pairs and glyphs."""

@@ -1,0 +1,1 @@
+"""Fonts for a reader, after Cai et al., Personalized Font Recommendations."""

@@ -1,0 +1,1 @@
+"""Generated inputs that exercise the pipeline offline. They say nothing about quality."""

@@ -1,0 +1,1 @@
+"""Finding PDFs and font files, and reading their bytes."""

@@ -1,0 +1,1 @@
+"""Fonts for a text, after Shirani et al., Let Me Choose."""
