@@ -1,0 +1,50 @@
+"""Bootstrap intervals: every figure that fontmill reports stands with one."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+RESAMPLES = 1000
+_CELLS_AT_ONCE = 1 << 22
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% percentile interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+
+def mean_interval(values: ArrayLike, groups: ArrayLike | None = None, seed: int = 0) -> Estimate:
+    """The mean of `values`. Values that share a group are not independent, and are resampled together."""
+    column = np.asarray(values, dtype=np.float64)
+    unit = np.arange(len(column)) if groups is None else np.unique(np.asarray(groups), return_inverse=True)[1]
+    totals = np.column_stack([np.bincount(unit, column), np.bincount(unit)])
+    return interval_of_sums(totals, lambda sums: sums[:, 0] / sums[:, 1], seed)
+
+
+def interval_of_sums(
+    units: ArrayLike, statistic: Callable[[NDArray[np.float64]], NDArray[np.float64]], seed: int = 0
+) -> Estimate:
+    """A figure that is computed from sums over independent units, such as a ratio or an F-score.
+
+    `units` has one row of counts for each unit. `statistic` takes one row of column sums for each resample,
+    and returns the figure of each. The same seed and number of units give the same resamples.
+    """
+    rows = np.asarray(units, dtype=np.float64)
+    count, random = len(rows), np.random.default_rng(seed)
+    batch, sums = max(1, _CELLS_AT_ONCE // count), []
+    for start in range(0, RESAMPLES, batch):
+        size = min(batch, RESAMPLES - start)
+        drawn = random.integers(count, size=(size, count)) + count * np.arange(size)[:, None]
+        sums.append(np.bincount(drawn.ravel(), minlength=size * count).reshape(size, count) @ rows)
+    low, high = np.nanpercentile(statistic(np.concatenate(sums)), [2.5, 97.5])
+    value = float(statistic(rows.sum(axis=0, keepdims=True))[0])
+    # With few units the percentiles of a skewed statistic can both fall on one side of the figure.
+    return Estimate(value, min(float(low), value), max(float(high), value))

@@ -1,0 +1,166 @@
+"""Reads the tables that users bring, as people and spreadsheets really save them."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from fontmill.errors import FontmillError
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
+SEPARATORS = (",", ";", "\t", "|")
+ROWS_ABOVE_HEADER = 50
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
+_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([.,]\d+)?") for mark in ",."}
+_TYPED_NUMBER = str.maketrans("−", "-", " \u00a0\u202f'’")
+
+
+def read_table(
+    path: str | Path, required: Sequence[str], optional: Sequence[str] = (), *, keep_others: bool = False
+) -> pa.Table:
+    """The named columns of a CSV, TSV or Parquet file, as trimmed strings. An empty cell is ``""``.
+
+    Names match whatever their letter case or spacing. An optional column that the file lacks is left out,
+    and `keep_others` adds the remaining ones under their own names. A list of one column needs no header.
+    """
+    path = Path(path)
+    try:
+        data = path.read_bytes()
+        table = _from_parquet(data) if data.startswith(b"PAR1") else _from_text(data, required, path)
+    except UnicodeDecodeError:
+        raise FontmillError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8' or as Parquet.") from None
+    except OSError as error:
+        raise FontmillError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except (csv.Error, pa.ArrowException) as error:
+        raise FontmillError(f"Cannot read {path}: {error}.") from None
+
+    asked = {fold(name): name for name in (*required, *optional)}
+    columns: dict[str, pa.Array] = {}
+    for written, column in zip(table.column_names, table.columns, strict=True):
+        name = asked.get(fold(written), written.strip() if keep_others else "")
+        if name in columns:
+            raise FontmillError(f"{path} has two columns named {name!r}.")
+        if name:
+            columns[name] = pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+    if missing := [name for name in required if name not in columns]:
+        raise _lacks(path, missing, table.column_names)
+    order = [name for name in asked.values() if name in columns]
+    return pa.table({name: columns[name] for name in (*order, *columns)}, metadata={"source": str(path)})
+
+
+def find_table(folder: Path, *stems: str) -> Path | None:
+    """The file in `folder` with one of these names, whatever its letter case and format."""
+    found = sorted(p for p in folder.iterdir() if p.stem.lower() in stems and p.suffix.lower() in SUFFIXES)
+    if len(found) > 1:
+        raise FontmillError(f"{folder} holds both {found[0].name} and {found[1].name}. Keep one.")
+    return found[0] if found else None
+
+
+def numbers(
+    table: pa.Table,
+    column: str,
+    *,
+    between: tuple[float, float] = (-math.inf, math.inf),
+    blanks: bool = False,
+) -> NDArray[np.float64]:
+    """A column of `read_table` as numbers, with either decimal mark. With `blanks`, an empty cell is NaN."""
+    cells = table[column].to_pylist()
+    typed = [cell.translate(_TYPED_NUMBER) for cell in cells]
+    with_comma = [row for row, cell in enumerate(typed) if "," in cell]
+    comma_is_decimal = any(not _GROUPED[","].fullmatch(typed[row]) for row in with_comma)
+    if with_comma and not comma_is_decimal and not any("." in cell for cell in typed):
+        raise bad_cell(table, column, with_comma[0], "could hold decimals or thousands. Use a decimal point")
+    decimal, group = ",." if comma_is_decimal else ".,"
+
+    values = np.full(len(cells), np.nan)
+    for row, cell in enumerate(typed):
+        if blanks and cell.lower() in MISSING:
+            continue
+        if group in cell and not _GROUPED[group].fullmatch(cell):
+            raise bad_cell(table, column, row, "has another decimal mark than the rest of its column")
+        try:
+            plain = cell.replace(group, "").replace(decimal, ".")
+            value = float(plain[:-1]) / 100 if plain.endswith("%") else float(plain)
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            raise bad_cell(table, column, row, "is not a number")
+        if not between[0] <= value <= between[1]:
+            raise bad_cell(table, column, row, f"is not between {between[0]:g} and {between[1]:g}")
+        values[row] = value
+    return values
+
+
+def bad_cell(table: pa.Table, column: str, row: int, problem: str) -> FontmillError:
+    """The error for one cell of a table from `read_table`."""
+    source, value = table.schema.metadata[b"source"].decode(), table[column][row].as_py()
+    return FontmillError(f"{source}, data row {row + 1}: {column} {value!r} {problem}.")
+
+
+def fold(name: str) -> str:
+    """A name without its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def _from_parquet(data: bytes) -> pa.Table:
+    table = pq.ParquetFile(pa.BufferReader(data)).read()
+    return table.select([i for i, field in enumerate(table.schema) if not pa.types.is_nested(field.type)])
+
+
+def _from_text(data: bytes, required: Sequence[str], path: Path) -> pa.Table:
+    text = data.decode("utf-8-sig")
+    if "\0" in text:
+        raise UnicodeDecodeError("utf-8", data, 0, 1, "binary")
+    wanted = {fold(name) for name in required}
+    for separator in SEPARATORS:
+        rows = _rows(text, separator)
+        for _, header in islice(rows, ROWS_ABOVE_HEADER):
+            if wanted <= set(map(fold, header)):
+                return _body(header, rows, separator, path)
+    tops = [[row for _, row in islice(_rows(text, mark), ROWS_ABOVE_HEADER)] for mark in SEPARATORS]
+    if not tops[0]:
+        raise FontmillError(f"{path} is empty.")
+    has_columns = any(len(top) > 1 and len(top[0]) > 1 and len(set(map(len, top))) == 1 for top in tops)
+    if len(required) == 1 and not has_columns:
+        return _body(list(required), _rows(text, ","), ",", path)
+    header = max(
+        (row for top in tops for row in top), key=lambda r: (len(wanted & set(map(fold, r))), len(r))
+    )
+    raise _lacks(path, [name for name in required if fold(name) not in map(fold, header)], header)
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not empty, with the line on which it ends."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        if "".join(row).strip():
+            yield reader.line_num, row
+
+
+def _body(header: list[str], rows: Iterator[tuple[int, list[str]]], separator: str, path: Path) -> pa.Table:
+    width, kept = len(header), []
+    for line, row in rows:
+        if width == 1:
+            row = [f"{separator} ".join(row)]
+        elif "".join(row[width:]).strip():
+            raise FontmillError(
+                f"{path}, line {line}: {len(row)} cells, but the header has {width}. "
+                f"Put quotes around a value that holds {separator!r}."
+            )
+        if row != header:
+            kept.append(row[:width] + [""] * (width - len(row)))
+    return pa.table([pa.array([row[i] for row in kept], pa.string()) for i in range(width)], names=header)
+
+
+def _lacks(path: Path, missing: Sequence[str], header: Sequence[str]) -> FontmillError:
+    found = ", ".join(name.strip()[:30] for name in header[:20])
+    return FontmillError(f"{path} has no column {' or '.join(map(repr, missing))}. Its columns are: {found}.")
