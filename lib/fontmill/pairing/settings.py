@@ -1,0 +1,29 @@
+"""The `[pairing]` table of fontmill.toml."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from fontmill.section import Section
+
+
+class PairingSettings(Section, frozen=True):
+    pairs: Annotated[
+        str | None,
+        Meta(description="A list with the columns `header` and `body`, to train on instead of the corpus."),
+    ] = None
+    votes: Annotated[
+        str | None, Meta(description="People's votes between two pairings, to score the methods against.")
+    ] = None
+    all_folds: Annotated[
+        bool, Meta(description="Score all ten folds, not one. Lists of under 500 pairs always get all ten.")
+    ] = False
+    popular_count: Annotated[
+        int, Meta(ge=1, description="How many of the commonest partners count as popular.")
+    ] = 50
+    top: Annotated[int, Meta(ge=1, le=100, description="Ranks a query in `pair_recommendations`.")] = 10
+    max_table_fonts: Annotated[
+        int,
+        Meta(ge=1, description="Query faces in `pair_recommendations`, most used first. `suggest` knows all."),
+    ] = 10_000
+    seed: Annotated[int, Meta(ge=0, description="Seeds negative pairs, the ranker and the bootstrap.")] = 0
