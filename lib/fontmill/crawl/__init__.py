@@ -1,0 +1,1 @@
+"""A polite crawler, which packs what it fetches into WARC files."""

@@ -1,0 +1,100 @@
+"""A lake under a prefix of an S3 bucket."""
+
+from __future__ import annotations
+
+import os
+import random
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, BinaryIO
+
+from fontmill.lake import s3
+from fontmill.lake.store import Change, Entry, Store
+
+if TYPE_CHECKING:
+    from pyarrow.fs import FileSystem
+
+UPDATE_ATTEMPTS = 100
+
+
+class S3Store(Store):
+    def get(self, key: str) -> bytes | None:
+        with suppress(FileNotFoundError):
+            return s3.download(self.uri(key))[0]
+        return None
+
+    def put(self, key: str, data: bytes) -> None:
+        self._put(key, data)
+
+    def open(self, key: str) -> BinaryIO:
+        return s3.open_object(self.uri(key))
+
+    @contextmanager
+    def create(self, key: str) -> Iterator[BinaryIO]:
+        with TemporaryDirectory(prefix="fontmill-") as folder:
+            draft = Path(folder, "object")
+            with draft.open("wb") as file:
+                yield file
+            with s3.os_errors(self.uri(key)), draft.open("rb") as written:
+                s3.client().upload_fileobj(written, **s3.address(self.uri(key)))
+
+    def list(self, prefix: str = "") -> Iterator[Entry]:
+        start = len(s3.address(f"{self.root}/")["Key"])
+        for page in s3.pages(self.uri(prefix)):
+            for item in page.get("Contents", ()):
+                if not item["Key"].endswith("/"):
+                    yield Entry(item["Key"][start:], item["Size"], item["LastModified"].timestamp())
+
+    def folders(self, prefix: str = "") -> Sequence[str]:
+        pages = s3.pages(self.uri(prefix), Delimiter="/")
+        return sorted(item["Prefix"].split("/")[-2] for p in pages for item in p.get("CommonPrefixes", ()))
+
+    def delete(self, prefix: str) -> None:
+        uri = self.uri(prefix)
+        bucket, key = s3.address(uri).values()
+        with s3.os_errors(uri):
+            for page in s3.pages(uri):
+                if objects := [{"Key": item["Key"]} for item in page.get("Contents", ())]:
+                    answer = s3.client().delete_objects(Bucket=bucket, Delete={"Objects": objects})
+                    for failure in answer.get("Errors", ()):  # alone, it is retried and its error raised
+                        s3.client().delete_object(Bucket=bucket, Key=failure["Key"])
+            if key:
+                s3.client().delete_object(Bucket=bucket, Key=key)
+
+    def update(self, key: str, change: Change) -> None:
+        # A write whose answer was lost is sent again and fails its own condition. The mark tells that
+        # from another writer's change, so that ours is not made twice.
+        mark = {"writer": uuid.uuid4().hex}
+        for attempt in range(UPDATE_ATTEMPTS):
+            current, condition = None, {"IfNoneMatch": "*"}
+            with suppress(FileNotFoundError):
+                current, response = s3.download(self.uri(key))
+                if response["Metadata"] == mark:
+                    return
+                condition = {"IfMatch": response["ETag"]}
+            if (data := change(current)) is None:
+                return
+            with suppress(FileExistsError):
+                self._put(key, data, Metadata=mark, **condition)
+                return
+            time.sleep(random.uniform(0, min(1, 0.01 * 2**attempt)))
+        raise OSError(f"Other writers kept changing {self.uri(key)}.")
+
+    def arrow_filesystem(self) -> tuple[FileSystem, str]:
+        from pyarrow.fs import AwsStandardS3RetryStrategy, S3FileSystem
+
+        # Arrow finds credentials as boto3 does, but would ask AWS itself for the bucket's region.
+        filesystem = S3FileSystem(
+            region=s3.client().meta.region_name.replace("aws-global", "us-east-1"),
+            endpoint_override=os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"),
+            retry_strategy=AwsStandardS3RetryStrategy(s3.ATTEMPTS),
+        )
+        return filesystem, self.root.removeprefix("s3://")
+
+    def _put(self, key: str, data: bytes, **options: object) -> None:
+        with s3.os_errors(self.uri(key)):
+            s3.client().put_object(**s3.address(self.uri(key)), Body=data, **options)

@@ -1,0 +1,83 @@
+"""Listing what zip, tar and WARC files hold."""
+
+import lzma
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from fontmill.sources.kinds import PDF_SUFFIXES, is_document, packing_of
+from fontmill.sources.location import Location
+from fontmill.sources.places import cause, open_place
+
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
+_ENCRYPTED = 0x1
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether the bytes are at fault, and not the disk. gzip and bz2 raise an OSError with no number."""
+    return isinstance(error, DAMAGE) or (isinstance(error, OSError) and error.errno is None)
+
+
+def list_archive(place: str, stamp: str, suffixes: tuple[str, ...]) -> Iterator[Location]:
+    """The documents in an archive. One that breaks off gives those before the break, and a row of its own."""
+    packing = packing_of(place)
+    names: Counter[str] = Counter()
+    try:
+        with open_place(place) as file:
+            if packing == "warc":
+                from fontmill.sources.warc import list_captures
+
+                members = list_captures(file, stamp) if suffixes == PDF_SUFFIXES else iter(())
+            else:
+                members = (
+                    _zip_members(file, suffixes) if packing == "zip" else _tar_members(file, stamp, suffixes)
+                )
+            for member in members:
+                name = member.uri.removeprefix("./").encode(errors="backslashreplace").decode()
+                names[name] += 1
+                copy = f"#{names[name]}" if names[name] > 1 else ""
+                yield member._replace(uri=f"{place}!/{name}{copy}", container=place, packing=str(packing))
+    except (*DAMAGE, NotImplementedError, OSError) as error:
+        outcome = "unreadable" if isinstance(error, OSError) and not is_damage(error) else "damaged"
+        yield Location(place, outcome, cause(error).partition("\n")[0].rstrip(":"))
+
+
+def _zip_members(file: BinaryIO, suffixes: tuple[str, ...]) -> Iterator[Location]:
+    with zipfile.ZipFile(file) as archive:
+        for member in archive.infolist():
+            name = member.filename
+            if stat.S_ISLNK(member.external_attr >> 16):
+                continue
+            if packing_of(name):
+                yield _nested(name)
+            elif is_document(name, suffixes) and member.flag_bits & _ENCRYPTED:
+                yield Location(name, "unsupported", "The archive needs a password")
+            elif is_document(name, suffixes):
+                yield Location(
+                    name, size=member.file_size, stamp=f"{member.CRC:08x}", offset=member.header_offset
+                )
+
+
+def _tar_members(file: BinaryIO, stamp: str, suffixes: tuple[str, ...]) -> Iterator[Location]:
+    with tarfile.open(fileobj=file) as archive:
+        while member := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # it would keep every header
+            if not member.isfile():
+                continue
+            if packing_of(member.name):
+                yield _nested(member.name)
+            elif is_document(member.name, suffixes):
+                # tar has no checksum of content, and reproducible builds give every member one time.
+                yield Location(member.name, size=member.size, stamp=stamp, offset=member.offset)
+        # tarfile takes a broken or missing header for the end, which is really marked by zeros.
+        archive.fileobj.seek(archive.offset)
+        if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise EOFError("The archive breaks off before its end")
+
+
+def _nested(name: str) -> Location:
+    return Location(name, "unsupported", "An archive inside an archive is not opened")

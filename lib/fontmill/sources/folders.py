@@ -1,0 +1,89 @@
+"""Walking folders and S3 prefixes."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from fontmill.sources.kinds import is_document, packing_of
+from fontmill.sources.location import Location
+from fontmill.sources.places import cause, path_of, place_of
+
+ENTRIES_PER_NODE = 200_000
+"""Walking this many takes about as long as the Spark job that shares out the rest."""
+FOLDER, ARCHIVE = "folder:", "archive:"
+
+
+def walk_folder(root: str, suffixes: tuple[str, ...], skip: str | None) -> Iterator[Location | str]:
+    """Raises OSError only for the root."""
+    skipped = _identity(skip) if skip else None
+    waiting, count = [top := path_of(root)], 0
+    while waiting and count < ENTRIES_PER_NODE:
+        folder = waiting.pop()
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    count += 1
+                    if _is_folder(entry):
+                        if _identity(entry.path) != skipped and not _leads_back(entry):
+                            waiting.append(entry.path)
+                    elif is_document(entry.name, suffixes):
+                        yield _file(entry)
+                    elif packing_of(entry.name):
+                        yield ARCHIVE + place_of(entry.path)
+        except OSError as error:
+            if folder == top:
+                raise
+            yield Location(place_of(folder), "unreadable", cause(error))
+    yield from (FOLDER + place_of(folder) for folder in waiting)
+
+
+def walk_prefix(root: str, suffixes: tuple[str, ...], skip: str | None) -> Iterator[Location | str]:
+    from fontmill.lake import s3
+
+    bucket = s3.address(root)["Bucket"]
+    skipped = f"{skip}/" if skip and skip.startswith(root.rstrip("/") + "/") else None
+    for page in s3.pages(root):
+        for item in page.get("Contents", ()):
+            uri = f"s3://{bucket}/{item['Key']}"
+            if skipped and uri.startswith(skipped):
+                continue
+            if is_document(uri, suffixes):
+                yield Location(uri, size=item["Size"], stamp=item["ETag"], container=uri)
+            elif packing_of(uri):
+                yield ARCHIVE + uri
+
+
+def _file(entry: os.DirEntry[str]) -> Location:
+    place = place_of(entry.path)
+    try:
+        status = entry.stat()
+    except OSError as error:
+        return Location(place, "unreadable", cause(error))
+    if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+        return Location(place, "unreadable", "Not a regular file")
+    return Location(place, size=status.st_size, stamp=str(status.st_mtime_ns), container=place)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link to itself
+        return False
+
+
+def _identity(path: str) -> tuple[int, int] | str:
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return path
+    return status.st_dev, status.st_ino
+
+
+def _leads_back(entry: os.DirEntry[str]) -> bool:
+    """Whether a link leads to or above a folder on the way to it. This needs no memory shared by workers."""
+    if not entry.is_symlink():
+        return False
+    link = Path(entry.path)
+    target = link.resolve()
+    return any(parent.resolve().is_relative_to(target) for parent in link.parents)

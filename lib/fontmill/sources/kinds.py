@@ -1,0 +1,40 @@
+"""The kinds of source, told apart by their names."""
+
+from typing import Literal
+
+from fontmill.sources.places import is_web
+
+Packing = Literal["zip", "tar", "warc"]
+
+PDF_SUFFIXES = (".pdf",)
+LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".parquet", ".urls")
+COMMONS = "commons:"
+COMMON_CRAWL = "commoncrawl:"
+_ARCHIVES: dict[Packing, tuple[str, ...]] = {
+    "zip": (".zip",),
+    "tar": (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"),
+    "warc": (".warc", ".warc.gz"),
+}
+_ARCHIVE_SUFFIXES = sum(_ARCHIVES.values(), ())
+
+
+def is_document(name: str, suffixes: tuple[str, ...]) -> bool:
+    return name.lower().removesuffix(".gz").endswith(suffixes) and not _is_resource_fork(name)
+
+
+def packing_of(name: str) -> Packing | None:
+    """What kind of archive a file is, if it is one."""
+    folded = name.lower()
+    if not folded.endswith(_ARCHIVE_SUFFIXES) or _is_resource_fork(name):
+        return None
+    return next(packing for packing, suffixes in _ARCHIVES.items() if folded.endswith(suffixes))
+
+
+def is_url_list(source: str) -> bool:
+    is_file = not is_web(source) and not source.startswith((COMMONS, COMMON_CRAWL))
+    return is_file and source.lower().endswith(LIST_SUFFIXES)
+
+
+def _is_resource_fork(name: str) -> bool:
+    """macOS writes `._a.pdf` beside `a.pdf` on other systems' disks, and in archives."""
+    return name.rpartition("/")[2].startswith("._")

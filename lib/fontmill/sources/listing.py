@@ -1,0 +1,127 @@
+"""From what a user names to the locations of documents."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from fontmill.errors import FontmillError
+from fontmill.lake.store import Store
+from fontmill.sources import urls
+from fontmill.sources.archives import list_archive
+from fontmill.sources.folders import ARCHIVE, FOLDER, walk_folder, walk_prefix
+from fontmill.sources.kinds import COMMON_CRAWL, COMMONS, PDF_SUFFIXES, is_document, is_url_list, packing_of
+from fontmill.sources.location import Location
+from fontmill.sources.places import cause, is_s3, is_web, measure, path_of, place_of
+
+LISTINGS = "staging/listings"
+"""Where a lake keeps the listings that cost a whole read of their archive. They can be deleted."""
+
+
+def normalise(source: str, suffixes: tuple[str, ...] = PDF_SUFFIXES) -> str:
+    """The form of a source that a lake remembers, which means the same in any working directory."""
+    if source.startswith(COMMONS):
+        return source
+    if source.startswith(COMMON_CRAWL):
+        return COMMON_CRAWL + _existing(source.removeprefix(COMMON_CRAWL))
+    if is_web(source):
+        return _seed(source)
+    place = _existing(source)
+    if is_s3(place):
+        return place
+    if Path(path_of(place)).is_dir():
+        return place + "/" * is_url_list(place)
+    if is_document(place, suffixes) or packing_of(place) or (suffixes == PDF_SUFFIXES and is_url_list(place)):
+        return place
+    lists = ", or a list of URLs (.txt, .csv, .tsv, .parquet)" * (suffixes == PDF_SUFFIXES)
+    raise FontmillError(
+        f"{place} is not a folder, a {' or '.join(suffixes)} file, an archive (zip, tar, WARC){lists}."
+    )
+
+
+def is_crawled(source: str) -> bool:
+    """Whether the crawl job must turn a source into nodes before it can be listed."""
+    return is_web(source) or source.startswith((COMMONS, COMMON_CRAWL)) or is_url_list(source)
+
+
+def expand(
+    node: str, suffixes: tuple[str, ...], skip: str | None = None, cache: Store | None = None
+) -> Iterator[Location | str]:
+    """The locations in a source or node, and further nodes, which other workers can expand.
+
+    `skip` is the root of the lake, which may lie inside a source. `cache` saves reading an unchanged tar or
+    WARC file through again. Sources that overlap give the same URI twice.
+    """
+    kind = next((prefix for prefix in (FOLDER, ARCHIVE) if node.startswith(prefix)), "")
+    place = node.removeprefix(kind)
+    try:
+        if kind != ARCHIVE and not _is_file(place, suffixes):
+            yield from (walk_prefix if is_s3(place) else walk_folder)(place, suffixes, skip)
+        elif packing_of(place):
+            yield from _archive(place, suffixes, cache, is_source=not kind)
+        else:
+            size, stamp = measure(place)
+            yield Location(place, size=size, stamp=stamp, container=place)
+    except OSError as error:
+        if not kind:
+            raise FontmillError(f"The source {place} cannot be read: {cause(error)}.") from None
+        yield Location(place, "unreadable", cause(error))
+
+
+def _is_file(place: str, suffixes: tuple[str, ...]) -> bool:
+    if is_s3(place):
+        return is_document(place, suffixes) or packing_of(place) is not None
+    return Path(path_of(place)).is_file()
+
+
+def _archive(place: str, suffixes: tuple[str, ...], cache: Store | None, is_source: bool) -> list[Location]:
+    size, stamp = measure(place)
+    key = f"{LISTINGS}/{hashlib.sha256(repr((place, size, stamp, suffixes)).encode()).hexdigest()}"
+    if packing_of(place) == "zip":  # it has an index of its own
+        cache = None
+    if cache and (kept := cache.get(key)):
+        return msgspec.msgpack.decode(kept, type=list[Location])
+    locations = list(list_archive(place, stamp, suffixes))
+    if locations and locations[-1].outcome == "unreadable":
+        if is_source:
+            raise OSError(locations[-1].reason)
+    elif cache:
+        cache.put(key, msgspec.msgpack.encode(locations))
+    return locations
+
+
+def _seed(source: str) -> str:
+    url = urls.parse(source)
+    if url is None:
+        raise FontmillError(f"{urls.shown(source)} is not a valid URL.")
+    if urls.has_secret(url):
+        raise FontmillError(
+            f"The URL given for {urls.public(url)} holds a password, token or signature, and a lake shows "
+            "its sources to all. Put such URLs in a text file, and name that file as the source."
+        )
+    return urls.public(url)
+
+
+def _existing(source: str) -> str:
+    if is_s3(source):
+        bucket = source.removeprefix("s3://").partition("/")[0]
+        if not bucket or "@" in bucket or ":" in bucket:
+            raise FontmillError("An S3 source is s3://bucket/prefix. Its keys go in the AWS_* variables.")
+        return source.rstrip("/")
+    if "://" in source and not source.startswith("file://"):
+        scheme = source.partition("://")[0]
+        raise FontmillError(f"{scheme}:// is not a kind of source. Use a path, s3://, http:// or https://.")
+    if not source.strip():
+        raise FontmillError("A source cannot be empty.")
+    # Links are not resolved, so that a link that is moved to a new delivery takes the source with it.
+    path = os.path.abspath(Path(path_of(source)).expanduser())  # noqa: PTH100
+    try:
+        Path(path).stat()
+    except FileNotFoundError:
+        hint = " A web site starts with https://." * source.startswith("www.")
+        raise FontmillError(f"The source {place_of(path)} does not exist.{hint}") from None
+    except OSError as error:
+        raise FontmillError(f"The source {place_of(path)} cannot be read: {cause(error)}.") from None
+    return place_of(path)

@@ -1,0 +1,65 @@
+"""URLs in the one form that the lake shows and compares: canonical, and without credentials."""
+
+import re
+from urllib.parse import unquote
+
+from yarl import URL
+
+MAX_URL_LENGTH = 8192
+_SECRET = re.compile(
+    r"x-(amz|goog|oss|ms)-.*|.*(signature|token|secret|password|passwd|credentials?|session_?id)"
+    r"|.*(api|access|auth|subscription|private)[-_]?key([-_]?id)?|googleaccessid|key-pair-id"
+    r"|sig|hmac|jwt|auth|authorization|tempauth|pwd|pass|phpsessid|hdnts|rlkey",
+    re.IGNORECASE,
+)
+# These change with every signing, so a URL that kept them would never be the same one twice.
+_BESIDE_A_SIGNATURE = re.compile(r"expires?|exp|policy|s[a-z]{1,2}|sk[a-z]{1,3}", re.IGNORECASE)
+_SIGNATURES = {"sig", "signature", "hmac"}
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
+_USER = re.compile(r"(^|//)[^/]*@")
+
+
+def parse(text: str, base: URL | None = None) -> URL | None:
+    """A web address that can be requested, or None. Credentials stay, and a signed URL keeps its spelling."""
+    try:
+        url = URL(text.strip())
+        if base is not None:
+            url = base.join(url)
+        if url.scheme not in ("http", "https") or not url.host or not url.port or len(text) > MAX_URL_LENGTH:
+            return None
+    except ValueError:
+        return None
+    spelt = text.strip().partition("#")[0].partition("?")[2]
+    if spelt and spelt.isascii() and spelt.isprintable() and " " not in spelt:
+        return URL(f"{url.with_query(None).with_fragment(None)}?{spelt}", encoded=True)
+    return url.with_fragment(None) if url.raw_fragment else url
+
+
+def public(url: URL) -> str:
+    """The URL without its user, password, tokens and signature."""
+    if url.raw_user is not None or url.raw_password is not None:
+        url = url.with_user(None)
+    address, _, query = str(url).partition("?")
+    address = _SESSION_IN_PATH.sub("", address) + "/" * (address.count("/") == 2)
+    if not query:
+        return address
+    fields = [(unquote(field.partition("=")[0]), field) for field in query.split("&")]
+    is_signed = any(name.lower() in _SIGNATURES for name, _ in fields)
+    kept = [
+        field
+        for name, field in fields
+        if not _SECRET.fullmatch(name) and not (is_signed and _BESIDE_A_SIGNATURE.fullmatch(name))
+    ]
+    return f"{address}?{'&'.join(kept)}" if kept else address
+
+
+def has_secret(url: URL) -> bool:
+    return public(url).rstrip("/") != str(url).rstrip("/")
+
+
+def shown(text: str) -> str:
+    """The public form of a URL. Of other text, the part that cannot hold a password or a query."""
+    if url := parse(text):
+        return public(url)
+    plain = _USER.sub(r"\1", text.strip().partition("?")[0])
+    return plain[:MAX_URL_LENGTH].encode(errors="backslashreplace").decode()
