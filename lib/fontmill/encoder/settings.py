@@ -1,0 +1,27 @@
+"""Settings of feature extraction and of the encoder's training."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from fontmill.section import Section
+
+Device = Annotated[Literal["auto", "cpu", "cuda"], Meta(description="`auto` takes CUDA where there is one.")]
+
+
+class FeatureSettings(Section, frozen=True):
+    device: Device = "auto"
+    batch_faces: Annotated[int, Meta(ge=1, le=4096, description="Faces held in memory at a time.")] = 256
+
+
+class EncoderSettings(Section, frozen=True):
+    device: Device = "auto"
+    steps: Annotated[int, Meta(ge=1, description="Training steps.")] = 10_000
+    batch_families: Annotated[int, Meta(ge=2, description="Families in a step, two faces of each.")] = 128
+    learning_rate: Annotated[float, Meta(gt=0, description="The peak of the schedule.")] = 0.003
+    checkpoint_steps: Annotated[int, Meta(ge=1, description="Steps between checkpoints.")] = 250
+    seed: Annotated[int, Meta(ge=0, description="Seeds the weights and the batches.")] = 0
+    tags: Annotated[
+        str | None,
+        Meta(description="Google Fonts' table of tags, to learn categories from, instead of the shipped ones."),
+    ] = None

@@ -1,0 +1,79 @@
+"""The faces in a font file. Its kind is told from its content, never from its name."""
+
+import re
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+
+import pymupdf
+from fontTools.ttLib import TTCollection, TTFont
+from pymupdf import mupdf
+
+from fontmill.errors import FontmillError
+from fontmill.fonts.glyph import CHARACTERS, UNITS_PER_EM, Faces, Glyph
+from fontmill.fonts.names import font_id
+from fontmill.fonts.outline import path_pen, trace
+
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2", ".pfb", ".pfa", ".t1")
+_FULL_NAME, _POSTSCRIPT_NAME = 4, 6
+
+_Named = Iterator[tuple[str | None, list[Glyph]]]
+
+
+def read_faces(data: bytes) -> Faces:
+    """Each face with its letters and digits, of which a font of icons or of another script may have none."""
+    try:
+        named = list(_read(data))
+    except Exception as error:  # on damaged tables the parsers raise anything from struct.error to KeyError
+        raise FontmillError(f"It cannot be read as a font: {error or type(error).__name__}") from error
+    faces = {name: [g for g in glyphs if g.outline] for name, glyphs in reversed(named) if name}
+    if not faces:
+        raise FontmillError("The font has no name of its own, so no document can be matched to it.")
+    return dict(sorted(faces.items()))
+
+
+def _read(data: bytes) -> _Named:
+    if data.startswith((b"\x80\x01", b"%!")):
+        yield from _read_type1(data)
+    elif data.startswith(b"ttcf"):
+        for font in TTCollection(BytesIO(data), lazy=True):
+            yield from _read_opentype(font)
+    else:
+        yield from _read_opentype(TTFont(BytesIO(data), lazy=True))
+
+
+def _read_type1(data: bytes) -> _Named:
+    # FreeType, inside MuPDF, opens these at once; fontTools would interpret the whole PostScript program.
+    font = pymupdf.Font(fontbuffer=data).this
+    glyph_ids = {character: mupdf.fz_encode_character(font, ord(character)) for character in CHARACTERS}
+    glyphs = [
+        Glyph(character, trace(font, glyph), round(mupdf.fz_advance_glyph(font, glyph, 0) * UNITS_PER_EM, 2))
+        for character, glyph in glyph_ids.items()
+        if glyph
+    ]
+    name = re.search(rb"/FontName\s*/([^\s/(]+)", data)
+    yield font_id(name[1].decode("latin-1")) if name else None, glyphs
+
+
+def _read_opentype(font: TTFont) -> _Named:
+    names = font["name"]
+    instances = font["fvar"].instances if "fvar" in font else []
+    for instance in instances:
+        name = f"{names.getBestFamilyName()}-{names.getDebugName(instance.subfamilyNameID)}"
+        yield font_id(name), _glyphs(font, font.getGlyphSet(location=instance.coordinates))
+    if not instances:
+        ids = (font_id(names.getDebugName(kind) or "") for kind in (_POSTSCRIPT_NAME, _FULL_NAME))
+        yield next(filter(None, ids), None), _glyphs(font, font.getGlyphSet())
+
+
+def _glyphs(font: TTFont, glyph_set: Any) -> list[Glyph]:
+    glyph_names = font.getBestCmap() or {}
+    units_per_em = font["head"].unitsPerEm
+    glyphs = []
+    for character in CHARACTERS:
+        if (name := glyph_names.get(ord(character), ".notdef")) != ".notdef":
+            glyph, pen = glyph_set[name], path_pen(glyph_set, units_per_em)
+            glyph.draw(pen)  # first, because drawing a variable glyph is what sets its width
+            advance = max(0.0, round(glyph.width * UNITS_PER_EM / units_per_em, 2))
+            glyphs.append(Glyph(character, pen.getCommands(), advance))
+    return glyphs

@@ -1,0 +1,38 @@
+"""Glyph images that keep scale and baseline, so that x-height, width and weight can be seen in them."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import pymupdf
+
+from fontmill.fonts.glyph import UNITS_PER_EM, Glyph
+
+IMAGE_PX = 48
+EM_PX = 40
+BASELINE_PX = 37
+_PITCH_PX = 3 * IMAGE_PX  # leaves room for swashes, which would otherwise spill into the next image
+
+
+def ink(paths: str, width: int, height: int) -> np.ndarray:
+    """Coverage of each pixel by some SVG elements, from 0 to 255."""
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{paths}</svg>'
+    with pymupdf.open(stream=svg.encode(), filetype="svg") as document:
+        pixmap = document[0].get_pixmap(colorspace=pymupdf.csGRAY)
+    return 255 - np.frombuffer(pixmap.samples_mv, np.uint8).reshape(height, width)
+
+
+def place(outline: str, scale: float, x: float, baseline: float) -> str:
+    """The SVG element that draws an outline with its origin at a pixel."""
+    return f'<path transform="matrix({scale} 0 0 {-scale} {x:.3f} {baseline:.3f})" d="{escape(outline)}"/>'
+
+
+def render(glyphs: Sequence[Glyph]) -> np.ndarray:
+    """One square image a glyph, centred on its advance. MuPDF draws them all as one page, in one call."""
+    scale = EM_PX / UNITS_PER_EM
+    paths = "".join(
+        place(glyph.outline, scale, (IMAGE_PX - glyph.advance * scale) / 2, row * _PITCH_PX + BASELINE_PX)
+        for row, glyph in enumerate(glyphs)
+    )
+    page = ink(paths, IMAGE_PX, len(glyphs) * _PITCH_PX)
+    return page.reshape(len(glyphs), _PITCH_PX, IMAGE_PX)[:, :IMAGE_PX].copy()
