@@ -8,6 +8,9 @@ Packing = Literal["zip", "tar", "warc"]
 
 PDF_SUFFIXES = (".pdf",)
 LIST_SUFFIXES = (".txt", ".csv", ".tsv", ".parquet", ".urls")
+GZIP = b"\x1f\x8b"
+SNIFF_BYTES = 1024
+"""How far into a file PDF readers look for its header."""
 COMMONS = "commons:"
 COMMON_CRAWL = "commoncrawl:"
 _ARCHIVES: dict[Packing, tuple[str, ...]] = {
@@ -20,6 +23,14 @@ _ARCHIVE_SUFFIXES = sum(_ARCHIVES.values(), ())
 
 def is_document(name: str, suffixes: tuple[str, ...]) -> bool:
     return name.lower().removesuffix(".gz").endswith(suffixes) and not _is_resource_fork(name)
+
+
+def is_pdf(head: bytes, content_type: str, url: str) -> bool:
+    """Whether a download is a PDF. Servers often give the wrong type, so its first bytes count most."""
+    if head.lstrip()[:1] == b"<":
+        return False
+    is_gzipped = head.startswith(GZIP) and url.partition("?")[0].lower().endswith((".pdf", ".pdf.gz"))
+    return b"%PDF-" in head[:SNIFF_BYTES] or is_gzipped or "pdf" in content_type.partition(";")[0].lower()
 
 
 def packing_of(name: str) -> Packing | None:

@@ -2,22 +2,37 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from fontmill.errors import FontmillError
 from fontmill.lake.store import Store
 from fontmill.sources import urls
-from fontmill.sources.archives import list_archive
+from fontmill.sources.archives import DAMAGE, list_archive
 from fontmill.sources.folders import ARCHIVE, FOLDER, walk_folder, walk_prefix
 from fontmill.sources.kinds import COMMON_CRAWL, COMMONS, PDF_SUFFIXES, is_document, is_url_list, packing_of
 from fontmill.sources.location import Location
-from fontmill.sources.places import cause, is_s3, is_web, measure, path_of, place_of
+from fontmill.sources.places import cause, is_s3, is_web, measure, open_place, path_of, place_of
 
 LISTINGS = "staging/listings"
 """Where a lake keeps the listings that cost a whole read of their archive. They can be deleted."""
+ROWS = "rows:"
+"""Starts a node that names a file of locations, which the crawler wrote."""
+REFETCHED = "refetched:"
+"""Starts a node whose truncated captures the crawler has asked their origins for."""
+INDEX = "index:"
+_KINDS = (FOLDER, ARCHIVE, ROWS, REFETCHED, INDEX)
+
+
+class Index(NamedTuple):
+    place: str
+    """A file of Common Crawl index rows, or a folder of them."""
+    root: str
+    is_inspected: bool
 
 
 def normalise(source: str, suffixes: tuple[str, ...] = PDF_SUFFIXES) -> str:
@@ -54,20 +69,39 @@ def expand(
     `skip` is the root of the lake, which may lie inside a source. `cache` saves reading an unchanged tar or
     WARC file through again. Sources that overlap give the same URI twice.
     """
-    kind = next((prefix for prefix in (FOLDER, ARCHIVE) if node.startswith(prefix)), "")
+    kind = next((prefix for prefix in _KINDS if node.startswith(prefix)), "")
     place = node.removeprefix(kind)
     try:
-        if kind != ARCHIVE and not _is_file(place, suffixes):
+        if kind == REFETCHED:
+            yield from map(_refetched, expand(place, suffixes, skip, cache))
+        elif kind == ROWS:
+            with open_place(place) as file:
+                yield from msgspec.msgpack.decode(file.read(), type=list[Location])
+        elif kind == INDEX:
+            index = msgspec.json.decode(place, type=Index)
+            place = index.place
+            yield from _index(index, cache)
+        elif kind != ARCHIVE and not _is_file(place, suffixes):
             yield from (walk_prefix if is_s3(place) else walk_folder)(place, suffixes, skip)
         elif packing_of(place):
             yield from _archive(place, suffixes, cache, is_source=not kind)
         else:
             size, stamp = measure(place)
             yield Location(place, size=size, stamp=stamp, container=place)
-    except OSError as error:
-        if not kind:
+    except (OSError, *DAMAGE) as error:
+        if kind not in (FOLDER, ARCHIVE):
             raise FontmillError(f"The source {place} cannot be read: {cause(error)}.") from None
         yield Location(place, "unreadable", cause(error))
+
+
+def every_location(node: str, suffixes: tuple[str, ...], lake: Store | None = None) -> Iterator[Location]:
+    """All that is under a node, listed by this process alone."""
+    for found in expand(node, suffixes, lake.root if lake else None, lake):
+        yield from every_location(found, suffixes, lake) if isinstance(found, str) else (found,)
+
+
+def index_node(source: str, root: str, is_inspected: bool) -> str:
+    return INDEX + msgspec.json.encode(Index(source.removeprefix(COMMON_CRAWL), root, is_inspected)).decode()
 
 
 def _is_file(place: str, suffixes: tuple[str, ...]) -> bool:
@@ -78,18 +112,44 @@ def _is_file(place: str, suffixes: tuple[str, ...]) -> bool:
 
 def _archive(place: str, suffixes: tuple[str, ...], cache: Store | None, is_source: bool) -> list[Location]:
     size, stamp = measure(place)
-    key = f"{LISTINGS}/{hashlib.sha256(repr((place, size, stamp, suffixes)).encode()).hexdigest()}"
-    if packing_of(place) == "zip":  # it has an index of its own
-        cache = None
+    locations = _cached(
+        None if packing_of(place) == "zip" else cache,  # a zip file has an index of its own
+        (place, size, stamp, suffixes),
+        lambda: list(list_archive(place, stamp, suffixes)),
+    )
+    if is_source and locations and locations[-1].outcome == "unreadable":
+        raise OSError(locations[-1].reason)
+    return locations
+
+
+def _index(index: Index, cache: Store | None) -> Iterable[Location | str]:
+    from fontmill.sources.common_crawl import INDEX_SUFFIXES, inspected, list_index
+
+    place, root, is_inspected = index
+    if not (_is_file(place, INDEX_SUFFIXES) or place.endswith(".gz")):
+        return [index_node(file.uri, root, is_inspected) for file in every_location(place, INDEX_SUFFIXES)]
+    if is_inspected:
+        return _cached(cache, (index, measure(place)), lambda: inspected(list(list_index(place, root))))
+    return list_index(place, root)
+
+
+def _cached(cache: Store | None, identity: tuple, make: Callable[[], list[Location]]) -> list[Location]:
+    key = f"{LISTINGS}/{hashlib.sha256(repr((identity, Location._fields)).encode()).hexdigest()}"
     if cache and (kept := cache.get(key)):
         return msgspec.msgpack.decode(kept, type=list[Location])
-    locations = list(list_archive(place, stamp, suffixes))
-    if locations and locations[-1].outcome == "unreadable":
-        if is_source:
-            raise OSError(locations[-1].reason)
-    elif cache:
-        cache.put(key, msgspec.msgpack.encode(locations))
+    locations = make()
+    if cache and all(location.outcome != "unreadable" for location in locations):
+        with suppress(OSError):  # the lake's trouble must not be taken for the archive's
+            cache.put(key, msgspec.msgpack.encode(locations))
     return locations
+
+
+def _refetched(found: Location | str) -> Location | str:
+    if isinstance(found, str):
+        return REFETCHED + found
+    if found.is_truncated:
+        return Location(found.uri, "truncated", f"See the row of {found.origin}", origin=found.origin)
+    return found
 
 
 def _seed(source: str) -> str:

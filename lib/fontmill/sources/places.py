@@ -48,3 +48,18 @@ def measure(place: str) -> tuple[int, str]:
 def cause(error: BaseException) -> str:
     """What went wrong, without the path that the row has already."""
     return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
+def read_range(place: str, offset: int, length: int) -> bytes:
+    span = f"bytes={offset}-{offset + length - 1}"
+    if is_s3(place):
+        from fontmill.lake import s3
+
+        return s3.download(place, Range=span)[0]
+    if is_web(place):
+        from fontmill.sources.web import get_range
+
+        return get_range(place, span, length)
+    with open_place(place) as file:
+        file.seek(offset)
+        return file.read(length)

@@ -9,10 +9,10 @@ from typing import IO, Any, Self
 
 from fontmill.errors import FontmillError
 from fontmill.sources.archives import DAMAGE, is_damage
+from fontmill.sources.kinds import GZIP
 from fontmill.sources.location import Location
 from fontmill.sources.places import cause, is_s3, open_place
 
-_GZIP = b"\x1f\x8b"
 _CHUNK_BYTES = 4 << 20
 
 
@@ -54,7 +54,7 @@ class Reader:
         self._check(location.size)
         try:
             data = self._stored(location)
-            return self._capped(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(_GZIP) else data
+            return self._capped(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(GZIP) else data
         except NotImplementedError as error:
             raise Damaged(cause(error)) from None
         except (*DAMAGE, OSError) as error:

@@ -16,7 +16,7 @@ class CrawlSettings(Section, frozen=True):
         float, Meta(ge=0, description="Least time between requests to a host. Its Crawl-delay can raise it.")
     ] = 1.0
     connections_per_host: Annotated[int, Meta(ge=1, description="Most requests open to one host.")] = 2
-    connections: Annotated[int, Meta(ge=1, description="Most requests open in one Spark task.")] = 128
+    connections: Annotated[int, Meta(ge=1, description="Most connections open in one Spark task.")] = 256
     timeout_seconds: Annotated[float, Meta(gt=0, description="Longest time that a request may take.")] = 120.0
     attempts: Annotated[int, Meta(ge=1, description="Tries of a URL whose failure may pass.")] = 3
     max_wait_seconds: Annotated[

@@ -1,5 +1,6 @@
 """URLs in the one form that the lake shows and compares: canonical, and without credentials."""
 
+import hashlib
 import re
 from urllib.parse import unquote
 
@@ -14,7 +15,8 @@ _SECRET = re.compile(
 )
 # These change with every signing, so a URL that kept them would never be the same one twice.
 _BESIDE_A_SIGNATURE = re.compile(r"expires?|exp|policy|s[a-z]{1,2}|sk[a-z]{1,3}", re.IGNORECASE)
-_SIGNATURES = {"sig", "signature", "hmac"}
+_SIGNATURES = {"sig", "signature", "hmac", "x-amz-signature", "x-goog-signature"}
+_PDF_NAME = re.compile(r"\.pdf(\.gz)?($|[?&;#]|/[^/]*$)", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
 _USER = re.compile(r"(^|//)[^/]*@")
 
@@ -39,8 +41,8 @@ def public(url: URL) -> str:
     """The URL without its user, password, tokens and signature."""
     if url.raw_user is not None or url.raw_password is not None:
         url = url.with_user(None)
-    address, _, query = str(url).partition("?")
-    address = _SESSION_IN_PATH.sub("", address) + "/" * (address.count("/") == 2)
+    address, _, query = _spelt(url).partition("?")
+    address = _SESSION_IN_PATH.sub("", address)
     if not query:
         return address
     fields = [(unquote(field.partition("=")[0]), field) for field in query.split("&")]
@@ -50,11 +52,25 @@ def public(url: URL) -> str:
         for name, field in fields
         if not _SECRET.fullmatch(name) and not (is_signed and _BESIDE_A_SIGNATURE.fullmatch(name))
     ]
-    return f"{address}?{'&'.join(kept)}" if kept else address
+    plain = f"{address}?{'&'.join(kept)}" if kept else address
+    # In `download?token=…` the token also says which file is meant, so a digest keeps two such URLs apart.
+    tokens = [field for name, field in fields if name.lower().endswith("token")]
+    if tokens and not is_signed and not names_pdf(plain):
+        return f"{plain}#{hashlib.sha256(repr(tokens).encode()).hexdigest()[:12]}"
+    return plain
+
+
+def names_pdf(url: str) -> bool:
+    return _PDF_NAME.search(url) is not None
 
 
 def has_secret(url: URL) -> bool:
-    return public(url).rstrip("/") != str(url).rstrip("/")
+    return public(url) != _spelt(url)
+
+
+def _spelt(url: URL) -> str:
+    address, mark, query = str(url).partition("?")
+    return address + "/" * (address.count("/") == 2) + mark + query
 
 
 def shown(text: str) -> str:

@@ -1,0 +1,53 @@
+"""Keeps links and redirects away from private networks, and from cloud metadata services."""
+
+import socket
+from collections.abc import Set
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from aiohttp.abc import AbstractResolver, ResolveResult
+
+_HOLD_IPV4 = tuple(map(ip_network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
+
+
+class PrivateAddress(Exception):
+    pass
+
+
+class Guard(AbstractResolver):
+    """Checks the very addresses that are connected to, so a name cannot change its answer in between."""
+
+    def __init__(self, resolver: AbstractResolver, named_hosts: Set[str]) -> None:
+        self._resolver, self._named_hosts = resolver, named_hosts
+
+    def check(self, host: str) -> None:
+        """For a host that is itself an address, about which aiohttp asks no resolver."""
+        is_address = ":" in host or host.replace(".", "").isdigit()
+        if is_address and host not in self._named_hosts and not is_public(host):
+            raise PrivateAddress
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        found = await self._resolver.resolve(host, port, family)
+        allowed = [result for result in found if host in self._named_hosts or is_public(result["host"])]
+        if not allowed:
+            raise PrivateAddress
+        return allowed
+
+    async def close(self) -> None:
+        await self._resolver.close()
+
+
+def is_public(text: str) -> bool:
+    try:
+        address = ip_address(text)
+    except ValueError:  # such as 2130706433, which the system would take for 127.0.0.1
+        return False
+    if isinstance(address, IPv6Address):
+        if any(address in network for network in _HOLD_IPV4):
+            address = IPv4Address(int(address) & 0xFFFFFFFF)
+        elif address.is_site_local or address.is_reserved:
+            return False
+        else:
+            address = address.sixtofour or address
+    return address.is_global and not address.is_multicast
