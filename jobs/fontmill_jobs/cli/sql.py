@@ -1,0 +1,76 @@
+"""fontmill sql"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from fontmill.errors import FontmillError, unknown
+from fontmill_jobs.cli.output import add_format, print_rows
+from fontmill_jobs.settings import Settings
+
+BATCH_ROWS = 10_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    asked = parser.add_mutually_exclusive_group()
+    asked.add_argument("query", nargs="?", metavar="QUERY", help="DuckDB's SQL, or - for standard input")
+    asked.add_argument("--tables", action="store_true", help="list the tables (the default)")
+    asked.add_argument("--describe", metavar="TABLE", help="list a table's columns")
+    add_format(parser)
+    parser.add_argument("--version", dest="at", metavar="VERSION", help="read this version and its inputs")
+    parser.add_argument(
+        "--output", "-o", type=Path, metavar="FILE", help="write a .parquet, .csv or .json file"
+    )
+
+
+def execute(args: argparse.Namespace, settings: Settings) -> None:
+    import duckdb
+
+    from fontmill.api import open_lake
+    from fontmill_schemas.catalogue import TABLES
+
+    if args.describe:
+        if (table := TABLES.get(args.describe.lower())) is None:
+            raise unknown("table", args.describe, TABLES)
+        columns = [(column.name, str(column.type), column.description) for column in table.columns]
+        return print_rows(("column", "type", "description"), columns, args.format)
+    lake = open_lake(settings.lake, args.at)
+    if not args.query:
+        tables = [
+            (name, version.dataset, rows, TABLES[name].description)
+            for version in lake.versions.values()
+            for name, rows in version.manifest.rows.items()
+        ]
+        return print_rows(("table", "dataset", "rows", "description"), tables, args.format)
+
+    kind = args.output.suffix.lower().lstrip(".") if args.output else args.format
+    if args.output and kind not in ("parquet", "csv", "json"):
+        raise FontmillError(f"{args.output} must end in .parquet, .csv or .json.")
+    if lake.is_sample:
+        print("This lake holds the generated sample.", file=sys.stderr)
+    try:
+        with lake.query(sys.stdin.read() if args.query == "-" else args.query) as result:
+            rows = (row for batch in iter(lambda: result.fetchmany(BATCH_ROWS), []) for row in batch)
+            names = _distinct(result.columns)
+            if not args.output:
+                return print_rows(names, rows, kind)
+            # Written beside its place, so that a query that fails halfway leaves an older export whole.
+            partial = args.output.resolve().with_name(f".{args.output.name}.partial")
+            try:
+                if kind == "parquet":
+                    result.to_parquet(str(partial), compression="zstd")
+                else:
+                    # The mark makes Excel read a CSV file as UTF-8.
+                    with partial.open("w", encoding="utf-8-sig" if kind == "csv" else "utf-8") as file:
+                        print_rows(names, rows, kind, file)
+                partial.replace(args.output)
+            finally:
+                partial.unlink(missing_ok=True)
+    except duckdb.Error as error:
+        raise FontmillError(str(error)) from error
+    return None
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A join may repeat a name, and a JSON object would keep only its last value."""
+    return [f"{name}_{n}" if (n := names[:at].count(name)) else name for at, name in enumerate(names)]

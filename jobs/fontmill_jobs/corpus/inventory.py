@@ -1,0 +1,95 @@
+"""The tables that say what became of every file, and the choice of the parses that the corpus is made from."""
+
+from typing import NamedTuple
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from fontmill.lake.version import Draft
+from fontmill.sources.location import STORED
+from fontmill_jobs.corpus.extraction import EXCLUDED, UNREADABLE
+from fontmill_jobs.corpus.parsing import MAY_PASS
+from fontmill_jobs.spark.tables import write_files, write_table
+from fontmill_schemas.corpus import DOCUMENTS, FONT_FILES, LOCATIONS
+
+CHOSEN_DOCUMENTS = pa.schema([("shard", pa.string()), ("slots", pa.list_(pa.int32()))])
+CHOSEN_FACES = pa.schema(
+    [("shard", pa.string()), ("slot", pa.int32()), ("font_id", pa.string()), ("file_uri", pa.string())]
+)
+
+
+def with_outcomes(resolved: DataFrame) -> DataFrame:
+    """Settles each location's outcome, now that its bytes have been tried."""
+    is_stored, is_unread = F.col("outcome") == STORED, F.col("status").isin(UNREADABLE, EXCLUDED)
+    return resolved.withColumns(
+        {
+            "outcome": F.when(~is_stored, F.col("outcome"))
+            .when(is_unread, F.col("status"))
+            .otherwise("read"),
+            "document_id": F.when(is_stored & ~is_unread, F.col("document_id")),
+            "listing_reason": F.when(is_stored & is_unread, F.col("reason")).otherwise(
+                F.col("listing_reason")
+            ),
+        }
+    )
+
+
+class Summary(NamedTuple):
+    digest: str
+    """Equal for two runs that found the same things in the same places, whatever the files' times."""
+    tried: int
+    unreadable: int
+    failed: int
+    """Files that could not be read or parsed. Scans, locked files and the like are not failures."""
+    shards: list[str]
+
+
+def summarise(files: DataFrame) -> Summary:
+    row = F.xxhash64("uri", "outcome", "document_id", "status").cast("decimal(38)")
+    is_unreadable = F.col("outcome") == UNREADABLE
+    [summary] = files.agg(
+        F.sum(row).cast("string"),
+        F.count_if(is_unreadable | (F.col("outcome") == "read")),
+        F.count_if(is_unreadable),
+        F.count_if(is_unreadable | F.col("status").isin("damaged", "not_pdf", *MAY_PASS)),
+        F.collect_set("shard"),
+    ).collect()
+    return Summary(*summary)
+
+
+def write_documents(files: DataFrame, draft: Draft, at_most: int) -> None:
+    places = files.select("uri", "document_id", "outcome", F.col("listing_reason").alias("reason"))
+    write_table(places, draft, LOCATIONS, at_most)
+
+    copies = Window.partitionBy("document_id")
+    best = copies.orderBy(F.col("status").isin(*MAY_PASS), "uri")
+    documents = (
+        files.where("outcome = 'read'")
+        .withColumns({"rank": F.row_number().over(best), "uri": F.min("uri").over(copies)})
+        .where("rank = 1")
+    )
+    write_table(documents, draft, DOCUMENTS, at_most)
+    chosen = documents.groupBy("shard").agg(F.collect_list("slot").alias("slots"))
+    write_files(chosen, draft.store, draft.scratch("chosen", "documents"), CHOSEN_DOCUMENTS)
+
+
+def write_font_files(files: DataFrame, draft: Draft, at_most: int) -> None:
+    font_ids = F.coalesce(F.array_sort(F.map_keys("glyph_counts")), F.array().cast("array<string>"))
+    reason = F.when(F.col("outcome") == "read", F.col("reason")).otherwise(
+        F.coalesce("listing_reason", "outcome")
+    )
+    write_table(
+        files.select("uri", font_ids.alias("font_ids"), reason.alias("reason")), draft, FONT_FILES, at_most
+    )
+
+    # A face may come in several formats. The fullest file gives its glyphs.
+    fullest = Window.partitionBy("font_id").orderBy(F.desc("glyph_count"), "uri")
+    chosen = (
+        files.where("outcome = 'read'")
+        .select("shard", "slot", "uri", F.explode("glyph_counts").alias("font_id", "glyph_count"))
+        .withColumn("rank", F.row_number().over(fullest))
+        .where("rank = 1")
+        .select("shard", "slot", "font_id", F.col("uri").alias("file_uri"))
+    )
+    write_files(chosen, draft.store, draft.scratch("chosen", "faces"), CHOSEN_FACES)

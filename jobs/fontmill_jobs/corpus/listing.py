@@ -1,0 +1,91 @@
+"""Lists sources on Spark's workers, in rounds, into files that the later steps plan from."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, islice
+
+import msgspec
+import pyarrow as pa
+from pyspark.sql import SparkSession
+
+from fontmill.errors import FontmillError
+from fontmill.lake.parquet import write_parquet
+from fontmill.lake.store import Store
+from fontmill.sources.exclusions import Exclusions
+from fontmill.sources.listing import expand
+from fontmill.sources.location import LOCATION_SCHEMA, STORED, Location, to_arrow
+from fontmill_jobs.corpus.extraction import EXCLUDED
+from fontmill_jobs.spark.tables import map_items, partition_id
+
+REPORT = pa.schema([("report", pa.binary())])
+
+
+@dataclass
+class Listing:
+    keys: list[str] = field(default_factory=list)
+    rows: int = 0
+    digest: int = 0
+    """A sum over the locations, so that it does not depend on how the work was split."""
+    found: Counter[str] = field(default_factory=Counter)
+    """The number of files under each source."""
+    pending: list[tuple[str, str]] = field(default_factory=list)
+    """Source and node, for the next round."""
+    error: str | None = None
+
+
+def list_sources(
+    spark: SparkSession,
+    store: Store,
+    folder: str,
+    sources: Sequence[str],
+    suffixes: tuple[str, ...],
+    exclusions: Exclusions,
+) -> Listing:
+    store.delete(folder)
+    total = Listing(pending=[(source, source) for source in sources])
+    for number in count():
+        if not total.pending:
+            break
+
+        def list_some(nodes: Iterator[str], number: int = number) -> Iterator[pa.Table]:
+            part = Listing([f"{folder}/{number}-{partition_id()}.parquet"])
+            locations = _locations(nodes, part, store, suffixes, exclusions)
+            batches = iter(lambda: list(islice(locations, 10_000)), [])
+            try:
+                part.rows = write_parquet(store, part.keys[0], LOCATION_SCHEMA, map(to_arrow, batches))
+            except FontmillError as error:
+                part.error = str(error)
+            yield pa.table([[msgspec.json.encode(part)]], REPORT)
+
+        nodes, total.pending = [f"{source}\0{node}" for source, node in total.pending], []
+        for row in map_items(spark, nodes, list_some, REPORT).collect():
+            _merge(total, Listing(**msgspec.json.decode(row.report)))
+    return total
+
+
+def _locations(
+    nodes: Iterator[str], part: Listing, store: Store, suffixes: tuple[str, ...], exclusions: Exclusions
+) -> Iterator[Location]:
+    for source, node in (item.split("\0", 1) for item in nodes):
+        for found in expand(node, suffixes, skip=store.root, cache=store):
+            if isinstance(found, str):
+                part.pending.append((source, found))
+                continue
+            part.found[source] += found.outcome == STORED
+            if exclusions.excludes(found):
+                found = Location(found.uri, EXCLUDED)
+            described = repr((found.uri, found.outcome, found.reason, found.size, found.stamp)).encode()
+            part.digest = (part.digest + int.from_bytes(hashlib.sha256(described).digest()[:8])) % 2**63
+            yield found
+
+
+def _merge(total: Listing, part: Listing) -> None:
+    if part.error:
+        raise FontmillError(part.error)
+    total.keys += part.keys
+    total.rows += part.rows
+    total.digest = (total.digest + part.digest) % 2**63
+    total.found.update(part.found)
+    total.pending += part.pending

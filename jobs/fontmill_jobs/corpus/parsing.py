@@ -1,0 +1,102 @@
+"""Parses, on Spark's workers, the listed files that no shard holds yet. No file's bytes reach the driver."""
+
+from collections.abc import Iterator
+from math import ceil
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from fontmill.isolation import Limits, isolated
+from fontmill.lake.parquet import read_parquet
+from fontmill.sources.location import LOCATION_SCHEMA, STORED, Location, from_arrow
+from fontmill_jobs.corpus.extraction import EXCLUDED, UNREADABLE, Extraction
+from fontmill_jobs.corpus.listing import Listing
+from fontmill_jobs.corpus.shards import INDEX, Shards
+from fontmill_jobs.run import Run
+from fontmill_jobs.spark.tables import COUNT, Batches, map_arrow, map_items, read_files
+
+IDENTITY = ["uri", "size", "stamp"]
+MAY_PASS = ("timed_out", "crashed", "too_large")
+
+# A file's weight is its size within these bounds: each file has a fixed cost, and large ones are mostly images.
+FILE_WEIGHT = (50_000, 4_000_000)
+SHARD_WEIGHT = (12_000_000, 250_000_000)
+SHARDS_PER_CORE = 24
+
+
+def parse_listed(run: Run, listing: Listing, shards: Shards, extraction: Extraction, unit: str) -> DataFrame:
+    """A row for each listed URI: its `outcome` and `listing_reason`, and its row of the shards' index."""
+    listed = read_files(run.spark, shards.store, listing.keys, LOCATION_SCHEMA)
+    # Sources may overlap. The order makes the choice among their rows the same in every run.
+    rank = Window.partitionBy("uri").orderBy(F.col("outcome") != STORED, *Location._fields[1:])
+    listed = listed.withColumn("rank", F.row_number().over(rank)).where("rank = 1").drop("rank").persist()
+    try:
+        new = listed.where(F.col("outcome") == STORED)
+        if known := shards.keys():
+            again = (UNREADABLE, *MAY_PASS) if run.retry_failed else (UNREADABLE,)
+            settled = _index(run, shards, known, extraction).where(~F.col("status").isin(*again))
+            new = new.join(settled, IDENTITY, "left_anti")
+        _parse(run, new, shards, extraction, unit)
+
+        # Of several attempts at one file, any that ended well wins, and then the latest.
+        is_failure = F.col("status").isin(UNREADABLE, *MAY_PASS)
+        best = Window.partitionBy(*IDENTITY).orderBy(is_failure, F.desc("parsed_at"), "shard")
+        index = _index(run, shards, shards.keys(), extraction)
+        index = index.withColumn("rank", F.row_number().over(best)).where("rank = 1").drop("rank")
+        places = listed.select(*IDENTITY, "outcome", F.col("reason").alias("listing_reason"))
+        resolved = places.join(index, IDENTITY, "left").persist()
+        resolved.count()
+        return resolved
+    finally:
+        listed.unpersist()
+
+
+def _index(run: Run, shards: Shards, keys: list[str], extraction: Extraction) -> DataFrame:
+    store, digests = shards.store, sorted(extraction.excluded_digests)
+
+    def read(mine: Iterator[str]) -> Iterator[pa.Table]:
+        excluded = pa.array(digests, pa.string())
+        for key in mine:
+            rows = read_parquet(store, key, INDEX.names)
+            is_excluded = pc.is_in(rows["document_id"], excluded)
+            status = pc.if_else(is_excluded, EXCLUDED, rows["status"])
+            # A file that was passed over as excluded, and no longer is, has yet to be parsed.
+            is_valid = pc.or_(is_excluded, pc.not_equal(rows["status"], EXCLUDED))
+            yield rows.set_column(INDEX.get_field_index("status"), "status", status).filter(is_valid)
+
+    return map_items(run.spark, keys, read, INDEX)
+
+
+def _parse(run: Run, new: DataFrame, shards: Shards, extraction: Extraction, unit: str) -> None:
+    weight = F.least(F.greatest("size", F.lit(FILE_WEIGHT[0])), F.lit(FILE_WEIGHT[1]))
+    [(files, total)] = new.agg(F.count("*"), F.sum(weight)).collect()
+    if not files:
+        return
+    # Neighbours in an archive stay together, so that a shard opens few of them and reads forwards.
+    in_order = Window.orderBy("container", "offset", "uri").rowsBetween(Window.unboundedPreceding, 0)
+    count = min(files, shard_count(total, run.spark.sparkContext.defaultParallelism))
+    number = ((F.sum(weight).over(in_order) - weight / 2) / total * count).cast("int")
+    planned = new.withColumn("number", number).repartitionById(count, "number")
+
+    limits = Limits(run.settings.parse.deadline_seconds, run.settings.parse.max_memory_mb)
+    done = run.spark.sparkContext.accumulator(0)
+    count_glyphs = unit == "font files"
+
+    def parse_shard(batches: Batches) -> Batches:
+        locations = [location for batch in batches for location in from_arrow(batch)]
+        locations.sort(key=lambda location: (location.container, location.offset))
+        shards.add(locations, isolated(extraction, locations, limits), count_glyphs)
+        done.add(len(locations))
+        yield pa.record_batch([[len(locations)]], schema=COUNT)
+
+    with run.progress.stage(f"Parsing {unit}", files, "files", lambda: done.value):
+        map_arrow(planned, parse_shard, COUNT).collect()
+
+
+def shard_count(weight: int, cores: int) -> int:
+    """Enough to keep every core busy to the end and to lose little in a crash, but none so small as to waste."""
+    lightest, heaviest = SHARD_WEIGHT
+    each = min(max(weight / (cores * SHARDS_PER_CORE), lightest), heaviest)
+    return cores * ceil(weight / each / cores)

@@ -1,0 +1,134 @@
+"""Parsed shards: the cache that lets a rebuild read only what is new.
+
+A shard is two files, `NAME.votes` and then `NAME.files`, which marks it as whole. Each attempt has a name of
+its own, so retries and rival runs never mix their files; a file parsed twice is merely found twice.
+"""
+
+import hashlib
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+
+import fontmill
+from fontmill.isolation import Failure
+from fontmill.lake.parquet import read_parquet, write_parquet
+from fontmill.lake.store import Store
+from fontmill.pdf.settings import DetectSettings
+from fontmill.sources.location import Location
+from fontmill_jobs.corpus.extraction import UNREADABLE
+from fontmill_schemas.corpus import DOCUMENT_FONTS, DOCUMENTS, HEADER_BODY_PAIRS, HEADER_SUBHEADER_PAIRS
+from fontmill_schemas.table import Table
+
+PARSED = "staging/parsed"
+NESTED = {
+    "fonts": DOCUMENT_FONTS,
+    "header_body_pairs": HEADER_BODY_PAIRS,
+    "header_subheader_pairs": HEADER_SUBHEADER_PAIRS,
+}
+
+
+def _rows_of(table: Table) -> pa.DataType:
+    return pa.list_(pa.struct([(c.name, c.type) for c in table.columns if c.name != "document_id"]))
+
+
+INDEX = pa.schema(
+    [
+        *(("shard", pa.string()), ("slot", pa.int32()), ("parsed_at", pa.float64())),
+        *(("size", pa.int64()), ("stamp", pa.string()), ("glyph_counts", pa.map_(pa.string(), pa.int32()))),
+        *((column.name, column.type) for column in DOCUMENTS.columns),
+    ]
+)
+FILES = pa.schema([*INDEX, *((name, _rows_of(table)) for name, table in NESTED.items())])
+GLYPH = [
+    ("font_id", pa.string()),
+    ("character", pa.string()),
+    ("outline", pa.string()),
+    ("advance", pa.float32()),
+]
+VOTES = pa.schema([*GLYPH, ("slots", pa.list_(pa.int32()))])
+
+
+@dataclass(frozen=True)
+class Shards:
+    """The shards of one parser. Other code or thresholds make another folder, and so a new parse."""
+
+    store: Store
+    folder: str
+
+    def keys(self) -> list[str]:
+        return [entry.key for entry in self.store.list(self.folder) if entry.key.endswith(".files")]
+
+    def files(self, shard: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return read_parquet(self.store, f"{self.folder}/{shard}.files", columns)
+
+    def votes(self, shard: str) -> pa.Table:
+        """Each distinct glyph once, with the slots of the files that hold it."""
+        return read_parquet(self.store, f"{self.folder}/{shard}.votes")
+
+    def write(self, shard: str, files: pa.Table, votes: pa.Table) -> None:
+        write_parquet(self.store, f"{self.folder}/{shard}.votes", VOTES, [votes])
+        write_parquet(self.store, f"{self.folder}/{shard}.files", FILES, [files])
+
+    def add(
+        self, locations: Sequence[Location], results: Iterable[tuple[Any, Any]], count_glyphs: bool
+    ) -> None:
+        """Writes a new shard from what `isolated` gave for an Extraction."""
+        shard, rows = uuid.uuid4().hex, []
+        holders: dict[tuple, list[int]] = defaultdict(list)
+        for slot, (location, (note, result)) in enumerate(zip(locations, results, strict=True)):
+            row = result._asdict() if isinstance(result, Failure) else msgspec.msgpack.decode(result)
+            faces = row.pop("faces", {})
+            for font_id, glyphs in faces.items():
+                for glyph in glyphs:
+                    holders[font_id, *glyph].append(slot)
+            row["document_id"], row["size_bytes"] = note or (
+                _stand_in(location, row["status"]),
+                location.size,
+            )
+            row["glyph_counts"] = (
+                {face: len(glyphs) for face, glyphs in faces.items()} if count_glyphs else {}
+            )
+            place = {"uri": location.uri, "size": location.size, "stamp": location.stamp}
+            rows.append(row | place | {"shard": shard, "slot": slot, "parsed_at": time.time()})
+        votes = [*zip(*holders, strict=True), list(holders.values())] if holders else None
+        self.write(
+            shard, pa.Table.from_pylist(rows, FILES), pa.table(votes, VOTES) if votes else VOTES.empty_table()
+        )
+
+
+def document_shards(store: Store, settings: DetectSettings) -> Shards:
+    code = _code_digest(
+        ("pdf/**/*", "fonts/names*", "fonts/glyph.py", "fonts/outline.py"), ("pymupdf",), repr(settings)
+    )
+    return Shards(store, f"{PARSED}/documents-{code}")
+
+
+def font_shards(store: Store) -> Shards:
+    code = _code_digest(
+        ("fonts/files*", "fonts/names*", "fonts/glyph.py", "fonts/outline.py"), ("pymupdf", "fonttools")
+    )
+    return Shards(store, f"{PARSED}/fonts-{code}")
+
+
+def _code_digest(patterns: Sequence[str], libraries: Sequence[str], settings: str = "") -> str:
+    root = Path(fontmill.__file__).parent
+    digest = hashlib.sha256(repr(([version(name) for name in libraries], settings, FILES.names)).encode())
+    for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
+        if path.is_file() and path.suffix != ".pyc":
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _stand_in(location: Location, status: str) -> str | None:
+    """An id for a file that is refused before its bytes are read, and so has no digest."""
+    if status == UNREADABLE:
+        return None
+    return hashlib.sha256(repr((location.uri, location.size, location.stamp)).encode()).hexdigest()

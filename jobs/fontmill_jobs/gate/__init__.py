@@ -1,0 +1,1 @@
+"""The Great Expectations gate that a version must pass to be published."""

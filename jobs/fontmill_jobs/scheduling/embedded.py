@@ -1,0 +1,58 @@
+"""Runs the DAGs in a real Airflow inside this process, on SQLite, with no server."""
+
+import os
+import runpy
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+
+from fontmill.errors import FontmillError
+from fontmill_jobs.run import Outcome, Run
+from fontmill_jobs.settings import as_variables
+
+HOME = ".airflow"
+
+
+def dags_folder() -> Path:
+    """Inside the package when it came from a wheel, and at the top of a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "dags" if (package / "dags").is_dir() else package.parents[1] / "dags"
+
+
+def use_own_airflow(run: Run) -> None:
+    """Points Airflow at a home of ours, whatever installation this shell is set up for. Call it first."""
+    if find_spec("airflow") is None:
+        raise FontmillError("Airflow is not installed. Install fontmill with its `airflow` extra.")
+    for name in [name for name in os.environ if name.startswith(("AIRFLOW_", "FONTMILL_"))]:
+        del os.environ[name]
+    os.environ.update(
+        as_variables(msgspec.structs.replace(run.settings, lake=run.lake.store.root)),
+        AIRFLOW_HOME=str(Path(HOME).resolve()),
+        AIRFLOW__CORE__DAGS_FOLDER=str(dags_folder()),
+        AIRFLOW__CORE__LOAD_EXAMPLES="false",
+    )
+
+
+def run_dags(run: Run, names: Sequence[str]) -> list[Outcome]:
+    use_own_airflow(run)
+    os.environ["FONTMILL_AIRFLOW_RETRIES"] = "0"  # someone is watching, and wants the cause now
+    with run.progress.stage("Starting Airflow"):
+        from airflow.utils.db import upgradedb
+
+        upgradedb()
+    return [_run_dag(run, name) for name in names]
+
+
+def _run_dag(run: Run, name: str) -> Outcome:
+    dag = runpy.run_path(str(dags_folder() / f"{name}.py"))["dag"]
+    flags = {"accept_change": run.accept_change, "retry_failed": run.retry_failed}
+    dag_run = dag.test(run_conf={flag: value for flag, value in flags.items() if flag in dag.params})
+    tasks = {task.task_id: task for task in dag_run.get_task_instances()}
+    for task_id, task in tasks.items():
+        if task.state == "failed":
+            cause = task.xcom_pull(task_id, key="error") or "See the log."
+            raise FontmillError(f"The task {task_id} of {name} failed. {cause}")
+    last = dag.leaves[0].task_id
+    return msgspec.convert(tasks[last].xcom_pull(last, key="outcome"), Outcome)

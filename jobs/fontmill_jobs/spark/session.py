@@ -1,0 +1,66 @@
+"""Starts Spark."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+from pyspark.sql import SparkSession
+
+from fontmill.errors import FontmillError
+from fontmill_jobs.settings import SparkSettings
+
+OLDEST_JAVA = 17
+
+CONF = {
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.speculation": "false",  # a second copy of a crawling task would double the load on its hosts
+    "spark.sql.execution.arrow.pyspark.validateSchema.enabled": "true",
+    "spark.sql.autoBroadcastJoinThreshold": "-1",  # sizes of Python's output are guesses...
+    "spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",  # ...until a shuffle has measured them
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
+    "spark.executorEnv.OMP_NUM_THREADS": "1",
+    "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+    "spark.executorEnv.PYTHONWARNINGS": "ignore::FutureWarning",
+}
+
+
+def active_session() -> SparkSession | None:
+    return SparkSession.getActiveSession()
+
+
+def start_session(settings: SparkSettings) -> SparkSession:
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass only Arrow
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    conf = dict(CONF)
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # under spark-submit, Java runs and has its master
+        require_java()
+        conf |= {"spark.master": settings.master, "spark.driver.memory": settings.driver_memory}
+        conf["spark.driver.extraJavaOptions"] = "-XX:+UseParallelGC"
+        if settings.master.startswith("local"):
+            os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        if settings.master == "local[*]":
+            conf["spark.master"] = "local[*,3]"  # without retries, one dead worker would abort the job
+    conf |= settings.properties
+    spark = SparkSession.builder.appName("fontmill").config(map=conf).getOrCreate()  # type: ignore[arg-type]
+    if "spark.sql.shuffle.partitions" not in conf and spark.sparkContext.master.startswith("local"):
+        spark.conf.set("spark.sql.shuffle.partitions", 4 * spark.sparkContext.defaultParallelism)
+    return spark
+
+
+def require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which(Path(home, "bin", "java") if home else "java")
+    banner = subprocess.run([java, "-version"], capture_output=True, text=True).stderr if java else ""
+    found = re.search(r'version "(\d+)', banner)
+    if not found or int(found[1]) < OLDEST_JAVA:
+        where = f"in JAVA_HOME ({home})" if home else "on the PATH"
+        problem = f"the Java {where} is older" if found else f"there is no Java {where}"
+        raise FontmillError(
+            f"Spark needs Java {OLDEST_JAVA} or later, and {problem}. "
+            "On Debian or Ubuntu: apt install openjdk-17-jre-headless"
+        )

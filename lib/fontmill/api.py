@@ -1,0 +1,87 @@
+"""Reading a lake from Python: `open_lake("lake").table("fonts")`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from fontmill.errors import FontmillError, unknown
+from fontmill.lake.lake import Lake
+from fontmill.lake.version import Version
+from fontmill_schemas.catalogue import DATASET_OF
+
+if TYPE_CHECKING:
+    import duckdb
+    import pandas as pd
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One version of each dataset. A run that publishes meanwhile does not change what it reads."""
+
+    lake: Lake
+    versions: dict[str, Version]
+
+    @property
+    def is_sample(self) -> bool:
+        return any(version.manifest.is_sample for version in self.versions.values())
+
+    def path(self, table: str) -> str:
+        """The folder of Parquet files that is the table."""
+        return self._holder(table).uri(table.lower())
+
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return self._holder(name).table(name.lower(), columns)
+
+    def pandas(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        return self.table(name, columns).to_pandas()
+
+    def sql(self, query: str) -> pa.Table:
+        with self.query(query) as result:
+            return result.to_arrow_table()
+
+    @contextmanager
+    def query(self, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
+        """The result as a DuckDB relation, which can be streamed."""
+        import duckdb
+
+        from fontmill.lake.duck import attach, connect
+
+        named = set(re.findall(r"\w+", query.lower()))
+        # Opening a table costs requests on S3, so all are opened only for a query about the catalogue.
+        wanted = named & DATASET_OF.keys() or DATASET_OF.keys()
+        with connect() as db:
+            for version in self.versions.values():
+                for table in wanted & version.manifest.rows.keys():
+                    attach(db, version, table)
+            try:
+                result = db.sql(query)
+            except duckdb.CatalogException as error:
+                if missing := re.search(r'Table with name "?(\w+)', str(error)):
+                    self._holder(missing[1])  # raises, and says whether it is misspelt or not built yet
+                raise
+            yield db.sql("SELECT true AS done") if result is None else result
+
+    def _holder(self, table: str) -> Version:
+        if (dataset := DATASET_OF.get(table.lower())) is None:
+            raise unknown("table", table, DATASET_OF)
+        return self._version(dataset)
+
+    def _version(self, dataset: str) -> Version:
+        return self.versions.get(dataset) or self.lake.require(dataset)
+
+
+def open_lake(root: str | PathLike[str] = "lake", version: str | None = None) -> Snapshot:
+    """The latest version of each dataset; or a given one, with those that it was built from."""
+    lake = Lake(root)
+    versions = lake.published() | (lake.lineage(lake.find(version)) if version else {})
+    if not versions:
+        raise FontmillError(
+            f"Nothing is published in {lake.store.root}. Try `fontmill run`, or another --lake."
+        )
+    return Snapshot(lake, versions)
