@@ -26,6 +26,7 @@ COMMANDS = {
     "promote": "make a version the latest",
     "prune": "delete old versions and orphaned files",
     "datasets": "download a public dataset",
+    "airflow": "start Airflow's scheduler and UI on loopback, with the DAGs",
 }
 
 

@@ -17,7 +17,7 @@ from fontmill_jobs.corpus.extraction import Extraction, document_parser, parse_f
 from fontmill_jobs.corpus.listing import list_sources
 from fontmill_jobs.corpus.parsing import parse_listed
 from fontmill_jobs.corpus.sample import retire_sample, sample_source
-from fontmill_jobs.corpus.shards import Shards, document_shards, font_shards
+from fontmill_jobs.corpus.shards import SHARD_LIST, Shards, document_shards, font_shards
 from fontmill_jobs.crawl import crawl
 from fontmill_jobs.gate.gate import gate
 from fontmill_jobs.run import Outcome, Run
@@ -26,8 +26,6 @@ from fontmill_schemas.table import Dataset
 
 INVENTORY = (DOCUMENTS, LOCATIONS, FONT_FILES)
 ASSEMBLED = Dataset(CORPUS.name, CORPUS.description, tuple(t for t in CORPUS.tables if t not in INVENTORY))
-SHARD_LIST = "shards.json"
-"""A version's record of the shards that it drew on, which `prune` keeps."""
 
 
 def crawl_sources(run: Run) -> Outcome:
@@ -61,10 +59,10 @@ def parse_documents(run: Run, draft: Draft) -> Outcome:
     shards, face_shards = document_shards(store, run.settings.detect), font_shards(store)
     notes["parsers"] = [shards.folder, face_shards.folder]
     notes["listing"] = fingerprint(notes["parsers"], exclusions.fingerprint, pdfs.digest, fonts.digest)
-    if latest and latest.manifest.notes["listing"] == notes["listing"]:
-        if not (run.retry_failed or latest.manifest.notes["unreadable"]):
-            discard(draft)
-            return Outcome(CORPUS.name, "unchanged", latest.id)
+    before = latest.manifest.notes if latest else {}
+    if latest and before["listing"] == notes["listing"] and not (run.retry_failed or before["unreadable"]):
+        discard(draft)
+        return Outcome(CORPUS.name, "unchanged", latest.id)
 
     max_bytes = run.settings.parse.max_file_mb * 10**6
     with draft.timed("parse"):

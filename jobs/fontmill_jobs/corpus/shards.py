@@ -28,6 +28,8 @@ from fontmill_schemas.corpus import DOCUMENT_FONTS, DOCUMENTS, HEADER_BODY_PAIRS
 from fontmill_schemas.table import Table
 
 PARSED = "staging/parsed"
+SHARD_LIST = "shards.json"
+"""A corpus version's record of the shards that it drew on, which `prune` keeps."""
 NESTED = {
     "fonts": DOCUMENT_FONTS,
     "header_body_pairs": HEADER_BODY_PAIRS,
@@ -73,15 +75,23 @@ class Shards:
         """Each distinct glyph once, with the slots of the files that hold it."""
         return read_parquet(self.store, f"{self.folder}/{shard}.votes")
 
-    def write(self, shard: str, files: pa.Table, votes: pa.Table) -> None:
+    def write(self, files: pa.Table, votes: pa.Table) -> None:
+        shard = uuid.uuid4().hex
+        files = files.drop_columns("shard").append_column("shard", pa.repeat(shard, len(files)))
         write_parquet(self.store, f"{self.folder}/{shard}.votes", VOTES, [votes])
         write_parquet(self.store, f"{self.folder}/{shard}.files", FILES, [files])
+
+    def replace(self, shard: str, files: pa.Table, votes: pa.Table) -> None:
+        """Under a new name, so that a kill between the two files can't leave a document without its votes."""
+        self.write(files, votes)
+        for suffix in ("files", "votes"):
+            self.store.delete(f"{self.folder}/{shard}.{suffix}")
 
     def add(
         self, locations: Sequence[Location], results: Iterable[tuple[Any, Any]], count_glyphs: bool
     ) -> None:
         """Writes a new shard from what `isolated` gave for an Extraction."""
-        shard, rows = uuid.uuid4().hex, []
+        rows = []
         holders: dict[tuple, list[int]] = defaultdict(list)
         for slot, (location, (note, result)) in enumerate(zip(locations, results, strict=True)):
             row = result._asdict() if isinstance(result, Failure) else msgspec.msgpack.decode(result)
@@ -97,10 +107,10 @@ class Shards:
                 {face: len(glyphs) for face, glyphs in faces.items()} if count_glyphs else {}
             )
             place = {"uri": location.uri, "size": location.size, "stamp": location.stamp}
-            rows.append(row | place | {"shard": shard, "slot": slot, "parsed_at": time.time()})
+            rows.append(row | place | {"slot": slot, "parsed_at": time.time()})
         votes = [*zip(*holders, strict=True), list(holders.values())] if holders else None
         self.write(
-            shard, pa.Table.from_pylist(rows, FILES), pa.table(votes, VOTES) if votes else VOTES.empty_table()
+            pa.Table.from_pylist(rows, FILES), pa.table(votes, VOTES) if votes else VOTES.empty_table()
         )
 
 

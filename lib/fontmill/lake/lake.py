@@ -33,6 +33,8 @@ class Lake:
         """The latest version, or an error that says how to get one."""
         if version := self.latest(dataset):
             return version
+        if dataset not in DATASETS:
+            raise unknown("dataset", dataset, DATASETS)
         command = "run" if dataset in ("corpus", "features") else f"train {dataset}"
         raise FontmillError(f"The lake at {self.store.root} has no {dataset} yet. Try `fontmill {command}`.")
 
@@ -83,6 +85,10 @@ class Lake:
         key = f"{DRAFTS}/{dataset}/{version}/manifest.json"
         data = self.store.get(key)
         return Draft(self.store, decode(data, Manifest, self.store.uri(key))) if data else None
+
+    def drafts(self, dataset: str) -> list[Draft]:
+        names = self.store.folders(f"{DRAFTS}/{dataset}")
+        return [draft for name in names if (draft := self.draft(dataset, name))]
 
     def publish(self, draft: Draft) -> bool:
         """Makes a gated draft a version, and the latest unless that is pinned or from a later run."""

@@ -1,0 +1,54 @@
+"""Decides which versions and drafts a lake no longer needs."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from fontmill.lake.lake import Lake
+from fontmill.lake.version import Version
+from fontmill_schemas.catalogue import DATASETS
+
+
+@dataclass
+class Survey:
+    kept: list[Version] = field(default_factory=list)
+    busy: set[str] = field(default_factory=set)
+    """Datasets that a job is building. Nothing of theirs goes, since the job may carry rows over."""
+    unneeded: dict[str, str] = field(default_factory=dict)
+    """Why each folder can go, by key."""
+
+
+def survey(lake: Lake, keep: int, abandoned_after: timedelta) -> Survey:
+    # A job writes its draft's mark, its files, its manifest and the pointer, and then removes the mark.
+    # Looking at files, marks and manifests in that order therefore never takes a live folder for an orphan.
+    folders = {dataset: lake.store.folders(dataset) for dataset in DATASETS}
+    found, needed = Survey(), []
+    for dataset in DATASETS:
+        for draft in lake.drafts(dataset):
+            if datetime.now(UTC) - draft.manifest.started_at < abandoned_after:
+                found.busy.add(dataset)
+                needed += [lake.version(*source) for source in draft.manifest.inputs.items()]
+            else:
+                found.unneeded[draft.scratch()] = "abandoned draft"
+
+    versions = {dataset: lake.versions(dataset) for dataset in DATASETS}
+    for dataset, all_of_them in versions.items():
+        needed += all_of_them if dataset in found.busy else all_of_them[::-1][:keep]
+    needed += lake.published().values()
+    kept = {source.key(): source for version in needed for source in lake.lineage(version).values()}
+    found.kept = list(kept.values())
+
+    # Models go before the features and corpus that they came from, so that no survivor lacks an input.
+    for dataset in reversed(DATASETS):
+        published = {version.id for version in versions[dataset]}
+        for name in folders[dataset]:
+            if dataset not in found.busy and f"{dataset}/{name}" not in kept and _is_ours(name):
+                found.unneeded[f"{dataset}/{name}"] = (
+                    "old version" if name in published else "never published"
+                )
+    return found
+
+
+def _is_ours(name: str) -> bool:
+    """A user may keep other folders here, or have named the wrong folder as the lake."""
+    return re.fullmatch(r"\d{8}T\d{6}-[0-9a-f]{4}", name) is not None
