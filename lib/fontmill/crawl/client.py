@@ -82,7 +82,7 @@ class Client:
         )
 
     async def rules(self, url: str) -> Protego:
-        """The robots.txt that governs a URL. Raises Failure if the server cannot give it: all is then barred."""
+        """The robots.txt that governs a URL. A server that cannot give it is barred: this raises Failure."""
         origin = _origin(url)
         server = self._servers[origin]
         if origin not in self._rules:

@@ -58,7 +58,7 @@ class Fetcher:
 
     async def _try(self, visit: Visit, last: Answer | None) -> tuple[Answer, Secrets]:
         url = URL(visit.secret or visit.url.partition("#")[0], encoded=True)
-        # An API has its own etiquette: Commons' robots.txt bars crawlers from the path that it asks bots to use.
+        # An API has its own etiquette: a wiki's robots.txt bars crawlers from the path that bots must use.
         if visit.role != "api":
             rules = await self.client.rules(visit.url)
             if visit.role == "sitemap" and url.raw_path == "/robots.txt":

@@ -105,7 +105,7 @@ def location_of(row: str, visit: Visit, answer: Answer, store: Store) -> Locatio
 
 
 def _moved(seed: Visit, url: str) -> str:
-    """The scope of a seed that redirects. `/docs` → `/docs/` means that folder; `/` → `/en/` the whole site."""
+    """The scope of a seed that redirects: `/docs` → `/docs/` is that folder, `/` → `/en/` the site."""
     site, _, folder = scope_of(url).partition("/")
     asked = seed.scope.partition("/")[2]
     is_slash_added = url.endswith(f"/{seed.url.rpartition('/')[2]}/")

@@ -37,7 +37,7 @@ class WarcWriter(ExitStack):
         return self
 
     def add(self, url: str, answer: Answer, body: IO[bytes]) -> None:
-        """Write a response, and note in its answer where. Other headers are left out: they can hold secrets."""
+        """Write a response, and note in its answer where. Headers that can hold secrets are left out."""
         if self._file is None:
             self._file = self.enter_context(self._store.create(self.key))
             info = f"software: {self._software}\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n"

@@ -50,8 +50,8 @@ def crawl_sources(
     exclusions: Exclusions,
     *,
     spread: Map = map,
-    task_count: Callable[[], int] = lambda: 1,
-    on_round: Callable[[int, int], None] = lambda done, waiting: None,
+    task_count: int = 1,
+    on_round: Callable[[int], None] = lambda url_count: None,
     resolver: Callable[[], AbstractResolver] = ThreadedResolver,
 ) -> list[str]:
     """Nodes to list in place of the sources. `spread` is a `map` that may run its calls on other machines."""
@@ -71,7 +71,7 @@ def crawl_sources(
     plan = Plan(store, settings, exclusions, folder, BUCKETS, now, trusted_since, resolver=resolver)
     sown = list(spread(partial(sow, plan), list(enumerate(crawled))))
     named = {host.lower() for host in settings.private_hosts}.union(*(part.named_hosts for part in sown))
-    count = min(BUCKETS, max(task_count(), sum(part.count for part in sown) // URLS_PER_TASK))
+    count = min(BUCKETS, max(task_count, sum(part.count for part in sown) // URLS_PER_TASK))
     plan = replace(plan, task_count=count, named_hosts=frozenset(named))
     nodes = [node for part in sown for node in part.nodes]
 
@@ -86,7 +86,7 @@ def crawl_sources(
         nodes += [node for report in reports for node in report.nodes]
         done, number = done + sum(report.row_count for report in reports), number + 1
         store.put(UNFINISHED, msgspec.json.encode(Unfinished(started, time.time())))
-        on_round(done, sum(report.waiting_count for report in latest.values()))
+        on_round(done)
     store.delete(UNFINISHED)
     return stored + list(dict.fromkeys(nodes))
 

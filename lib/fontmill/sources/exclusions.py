@@ -40,7 +40,7 @@ class Exclusions:
 
 
 def read_exclusions(path: str | Path | None) -> Exclusions:
-    """A text file or table of URLs, paths and SHA-256 digests. A relative path starts at the list's folder."""
+    """A text file or table of URLs, paths and SHA-256 digests. A relative path starts beside the list."""
     if path is None:
         return Exclusions()
     source = str(path) if is_s3(str(path)) else str(Path(path).expanduser().absolute())

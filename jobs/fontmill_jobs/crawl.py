@@ -1,0 +1,49 @@
+"""Runs the crawler's rounds on Spark's workers."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from fontmill.errors import FontmillError
+from fontmill.sources.exclusions import Exclusions
+from fontmill.sources.listing import is_crawled
+from fontmill_jobs.run import Run
+
+
+def crawl(run: Run, sources: list[str], exclusions: Exclusions, folder: str = "staging/crawl") -> list[str]:
+    """The nodes to list in place of the sources. Files in `folder` back them until they have been listed."""
+    settings = run.settings.crawl
+    if not settings.refetch_truncated and not any(map(is_crawled, sources)):
+        return sources
+    from fontmill.crawl.rounds import crawl_sources  # a lake of folders need not import an HTTP client
+
+    context = run.spark.sparkContext
+    if context.getConf().get("spark.speculation", "false") != "false":
+        raise FontmillError("Set spark.speculation=false: a task's copy would crawl its hosts twice.")
+
+    def spread(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+        results = context.parallelize(items, len(items)).map(partial(_attempt, function)).collect()
+        if error := next((result for result in results if isinstance(result, FontmillError)), None):
+            raise error
+        return results
+
+    counts = [0]
+    with run.progress.stage("Crawling", unit="URLs", done=lambda: counts[-1]):
+        return crawl_sources(
+            sources,
+            run.lake.store,
+            folder,
+            settings,
+            exclusions,
+            spread=spread,
+            task_count=context.defaultParallelism,
+            on_round=counts.append,
+        )
+
+
+def _attempt(function: Callable[[Any], Any], item: Any) -> Any:
+    """A user's error travels back as a value: Spark would retry it, and bury its message in a traceback."""
+    try:
+        return function(item)
+    except FontmillError as error:
+        return error
