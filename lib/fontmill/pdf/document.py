@@ -1,0 +1,130 @@
+"""One PDF in, everything that the corpus keeps of it out."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import pymupdf
+from pymupdf import mupdf
+
+from fontmill.pdf.glyphs import Stretch
+from fontmill.pdf.layout import Layout
+from fontmill.pdf.metadata import authoring_tool, info_field, main_language
+from fontmill.pdf.reading import Reading
+from fontmill.pdf.records import ParsedDocument, Status
+from fontmill.pdf.scorer import Scorer, shipped_scorer
+from fontmill.pdf.settings import DetectSettings
+from fontmill.pdf.typefaces import Typefaces
+
+STRETCH_PAGES = 100
+"""Pages that are held and judged together: enough to learn a document's styles, few enough for flat memory."""
+_HEADER_WITHIN_BYTES = 1 << 16
+_REASONS: dict[Status, str] = {
+    "scanned": "most pages are images, with no text that a reader sees",
+    "non_latin": "most pages are not in the Roman alphabet",
+    "empty": "no page shows any text",
+}
+
+
+def parse_pdf(
+    data: bytes,
+    settings: DetectSettings,
+    scorer: Scorer | None = None,
+    on_layout: Callable[[Layout], object] | None = None,
+) -> ParsedDocument:
+    """Bad input gives a status and a reason, never an error. The last two arguments serve to fit a scorer."""
+    if not data:
+        return ParsedDocument("empty", "the file has no bytes")
+    if data.find(b"%PDF", 0, _HEADER_WITHIN_BYTES) < 0:
+        return ParsedDocument("not_pdf", "the file has no PDF header")
+    with _own_mupdf_state():
+        try:
+            stream = mupdf.fz_open_memory(mupdf.python_buffer_data(data), len(data))
+            document = mupdf.PdfDocument(stream)
+            if mupdf.pdf_needs_password(document):
+                return ParsedDocument("encrypted", "it takes a password to open")
+            return _parse(document, settings, scorer or shipped_scorer(), on_layout)
+        except mupdf.FzErrorBase as error:
+            message = error.m_text.encode(errors="replace").decode()
+            if "malloc" in message or "alloc (" in message:
+                return ParsedDocument("too_large", f"it needs more memory than there is: {message}")
+            return ParsedDocument("encrypted" if "encryption" in message else "damaged", message)
+
+
+def _parse(
+    document: mupdf.PdfDocument,
+    settings: DetectSettings,
+    scorer: Scorer,
+    on_layout: Callable[[Layout], object] | None,
+) -> ParsedDocument:
+    page_count = mupdf.pdf_count_pages(document)
+    producer, creator = info_field(document, "Producer"), info_field(document, "Creator")
+    parsed = ParsedDocument(
+        "parsed", None, page_count, None, producer, creator, authoring_tool(creator, producer)
+    )
+    if page_count > settings.max_pages:
+        parsed.status, parsed.reason = (
+            "too_large",
+            f"{page_count:,} pages; the limit is {settings.max_pages:,}",
+        )
+        return parsed
+
+    # With the structure tags gone from this copy, nothing can depend on them or spend time on them.
+    root = mupdf.pdf_dict_gets(mupdf.pdf_trailer(document), "Root")
+    if mupdf.pdf_is_dict(root):
+        mupdf.pdf_dict_dels(root, "StructTreeRoot")
+    reading = Reading(Typefaces(document), settings, scorer)
+    for stretch in _stretches(document, page_count):
+        layout = reading.read(stretch)
+        if layout and on_layout:
+            on_layout(layout)
+
+    parsed.status, parsed.reason = _outcome(reading, page_count, bool(mupdf.pdf_was_repaired(document)))
+    parsed.language = main_language(reading.samples)
+    if parsed.status in ("parsed", "non_latin"):
+        parsed.fonts, parsed.faces = reading.typefaces.rows(), reading.outlines.faces()
+    parsed.header_body_pairs = reading.header_body_pairs
+    parsed.header_subheader_pairs = reading.header_subheader_pairs
+    if parsed.header_subheader_pairs:
+        max(parsed.header_subheader_pairs, key=lambda pair: round(pair.header_size_pt)).is_primary = True
+    return parsed
+
+
+def _stretches(document: mupdf.PdfDocument, page_count: int) -> Iterator[Stretch]:
+    """Stretches of about equal length, without the pages that cannot be loaded."""
+    count = -(-page_count // STRETCH_PAGES)
+    for index in range(count):
+        stretch = Stretch()
+        for number in range(page_count * index // count, page_count * (index + 1) // count):
+            try:
+                stretch.add(mupdf.fz_load_page(document.super(), number), number)
+            except (mupdf.FzErrorFormat, mupdf.FzErrorSyntax, mupdf.FzErrorArgument, mupdf.FzErrorLimit):
+                continue
+        if stretch.pages:
+            yield stretch
+
+
+def _outcome(reading: Reading, page_count: int, was_repaired: bool) -> tuple[Status, str | None]:
+    if reading.header_body_pairs or reading.header_subheader_pairs:
+        return "parsed", None
+    kinds = reading.page_kinds
+    status: Status = max(("parsed", "non_latin", "scanned"), key=lambda kind: kinds[kind])
+    if kinds[status]:
+        return status, _REASONS.get(status)
+    if was_repaired or kinds["empty"] < max(page_count, 1):
+        return "damaged", "the file is broken or cut short, and no text survives"
+    return "empty", _REASONS["empty"]
+
+
+@contextmanager
+def _own_mupdf_state() -> Iterator[None]:
+    """Keep MuPDF quiet, spare it colour profiles, and leave nothing behind for the next document."""
+    shows_errors = pymupdf.TOOLS.mupdf_display_errors()
+    pymupdf.TOOLS.mupdf_display_errors(False)
+    mupdf.fz_disable_icc()
+    try:
+        yield
+    finally:
+        mupdf.fz_enable_icc()
+        mupdf.fz_empty_store()
+        pymupdf.TOOLS.reset_mupdf_warnings()
+        pymupdf.TOOLS.mupdf_display_errors(shows_errors)

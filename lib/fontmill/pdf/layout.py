@@ -1,0 +1,77 @@
+"""A stretch of pages as lines and blocks, with the blocks that stand out from its body text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fontmill.pdf.blocks import Blocks, Bodies, find_bodies, group_blocks
+from fontmill.pdf.glyphs import Page
+from fontmill.pdf.lines import ASCENT, DESCENT, FOREIGN, LOWER, UNREADABLE, UPPER, Lines
+from fontmill.pdf.records import Box
+from fontmill.pdf.surroundings import Surroundings, look_around
+from fontmill.pdf.typefaces import Typeface
+
+MOST_CANDIDATES_A_PAGE = 24
+
+
+class Layout(NamedTuple):
+    pages: Sequence[Page]
+    faces: Sequence[Typeface]
+    text: str
+    lines: Lines
+    blocks: Blocks
+    bodies: Bodies
+    is_roman: np.ndarray
+    """For each page, whether it is in the Roman alphabet."""
+    candidates: np.ndarray
+    """The short blocks that differ from their page's body text: the only ones that can be headings."""
+    around: Surroundings
+    """Of each candidate."""
+
+    def wording(self, block: int) -> str:
+        start = self.lines.text_start.item(self.blocks.first.item(block))
+        return self.text[start : self.lines.text_end.item(self.blocks.last.item(block))]
+
+    def box(self, block: int) -> Box:
+        blocks, size = self.blocks, self.blocks.size.item(block)
+        top, bottom = blocks.top.item(block) - ASCENT * size, blocks.bottom.item(block) + DESCENT * size
+        return blocks.left.item(block), top, blocks.right.item(block), bottom
+
+    def font_id(self, block: int) -> str | None:
+        face = self.blocks.face.item(block)
+        return self.faces[face].font_id if face >= 0 else None
+
+
+def lay_out(pages: Sequence[Page], faces: Sequence[Typeface], lines: Lines, text: str) -> Layout:
+    is_text_face = np.array([*(face.is_text for face in faces), True])
+    blocks = group_blocks(lines, text, is_text_face)
+    bodies = find_bodies(blocks, len(pages))
+    letters = blocks.kinds[:, LOWER] + blocks.kinds[:, UPPER]
+    foreign = blocks.kinds[:, FOREIGN] * is_text_face[blocks.face]
+    is_roman = np.bincount(blocks.page, letters, len(pages)) >= 2 * np.bincount(
+        blocks.page, foreign, len(pages)
+    )
+
+    model = bodies.model[blocks.page]
+    ratio = blocks.size / np.where(model >= 0, blocks.size[model], blocks.size.min())
+    is_capitals = blocks.kinds[:, UPPER] > 4 * blocks.kinds[:, LOWER]
+    differs = (ratio > 1.06) | (blocks.style >> 12 != blocks.style[model] >> 12) | is_capitals
+    is_short = (blocks.last - blocks.first < np.where(ratio > 1.3, 5, 3)) & (blocks.words <= 30)
+    is_wording = (
+        (letters >= 3)
+        & (letters > 0.4 * blocks.count)
+        & (foreign + blocks.kinds[:, UNREADABLE] < 0.2 * letters)
+    )
+    chosen = np.flatnonzero(
+        differs & (ratio > 0.8) & is_short & is_wording & is_text_face[blocks.face] & is_roman[blocks.page]
+    )
+
+    # The search for neighbours costs candidates × blocks, so a page of labels keeps only its largest.
+    chosen = chosen[np.lexsort((blocks.is_cell[chosen], -blocks.size[chosen], blocks.page[chosen]))]
+    page = blocks.page[chosen]
+    chosen = np.sort(chosen[np.arange(len(chosen)) - page.searchsorted(page) < MOST_CANDIDATES_A_PAGE])
+    is_body = blocks.is_prose & (blocks.face == blocks.face[bodies.block[blocks.page]])
+    return Layout(
+        pages, faces, text, lines, blocks, bodies, is_roman, chosen, look_around(blocks, chosen, is_body)
+    )

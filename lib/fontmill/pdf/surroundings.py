@@ -1,0 +1,71 @@
+"""What lies above, below and beside a block."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fontmill.pdf.blocks import Blocks
+from fontmill.pdf.lines import ASCENT, DESCENT, LOWER, UPPER
+
+FAR = 1e4
+
+
+class Neighbour(NamedTuple):
+    block: np.ndarray
+    """Meaningless where the distance is FAR."""
+    distance: np.ndarray
+    """White space, in points."""
+
+
+class Surroundings(NamedTuple):
+    above: Neighbour
+    below: Neighbour
+    beside: Neighbour
+    prose_below: Neighbour
+    """The nearest prose under it in the page's body font, whatever lies between."""
+    is_topmost: np.ndarray
+    is_overlaid: np.ndarray
+    """Whether it lies across other text, as a stamp or a watermark does."""
+
+
+def look_around(blocks: Blocks, chosen: np.ndarray, is_body: np.ndarray) -> Surroundings:
+    """Compare each chosen block with every block of its page, in one flat array of pairs."""
+    start, end = (
+        blocks.page.searchsorted(blocks.page[chosen]),
+        blocks.page.searchsorted(blocks.page[chosen], "right"),
+    )
+    count = end - start
+    offsets = count.cumsum() - count
+    other = np.arange(count.sum()) + (start - offsets).repeat(count)
+    own = chosen.repeat(count)
+
+    ceiling, floor = blocks.top - ASCENT * blocks.size, blocks.bottom + DESCENT * blocks.size
+    across = np.maximum(blocks.left[other] - blocks.right[own], blocks.left[own] - blocks.right[other])
+    down, up = ceiling[other] - floor[own], ceiling[own] - floor[other]
+    slack = -0.35 * np.minimum(blocks.size[own], blocks.size[other])
+    is_wording = (blocks.kinds[:, LOWER] + blocks.kinds[:, UPPER] >= 2)[other]
+    is_stacked = across < 0
+    is_level = (down <= slack) & (up <= slack) & (other != own)
+
+    def nearest(distance: np.ndarray, is_eligible: np.ndarray) -> Neighbour:
+        packed = (np.where(is_eligible, distance.clip(0, FAR), FAR) * 16).astype(np.int64) << 32 | other
+        least = np.minimum.reduceat(packed, offsets)
+        return Neighbour(least & 0xFFFFFFFF, (least >> 32) / 16)
+
+    # A short heading may end before an indented first line or a list begins.
+    is_below = (
+        (down > slack)
+        & (across < 3 * blocks.size[own])
+        & is_wording
+        & (is_stacked | (blocks.left[other] > blocks.left[own]))
+    )
+    return Surroundings(
+        above=nearest(up, is_stacked & (up > slack)),
+        below=nearest(down, is_below),
+        beside=nearest(
+            across, is_level & ~is_stacked & (is_wording | (blocks.left[other] > blocks.left[own]))
+        ),
+        prose_below=nearest(down, is_below & is_body[other]),
+        is_topmost=~np.logical_or.reduceat((up > slack) & is_wording, offsets),
+        is_overlaid=np.logical_or.reduceat(is_level & is_stacked & (blocks.words[other] > 3), offsets),
+    )
