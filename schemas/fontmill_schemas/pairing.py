@@ -77,7 +77,7 @@ VOTE_SCORES = Table(
         ),
         Column("subject", pa.string(), "The source of pairings or the method that is scored, or `voters`."),
         Column("value", pa.float64(), "The figure.", between=(0, None)),
-        Column("low", pa.float64(), "Lower end of an accuracy's 95% Wilson interval.", nullable=True),
+        Column("low", pa.float64(), "Lower end of an accuracy's 95% bootstrap interval.", nullable=True),
         Column("high", pa.float64(), "Upper end of that interval.", nullable=True),
     ),
     key=("metric", "subject"),

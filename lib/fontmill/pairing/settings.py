@@ -24,6 +24,8 @@ class PairingSettings(Section, frozen=True):
     top: Annotated[int, Meta(ge=1, le=100, description="Ranks a query in `pair_recommendations`.")] = 10
     max_table_fonts: Annotated[
         int,
-        Meta(ge=1, description="Query faces in `pair_recommendations`, most used first. `suggest` knows all."),
+        Meta(
+            ge=1, description="Query faces in `pair_recommendations`, most used first. `suggest` knows all."
+        ),
     ] = 10_000
     seed: Annotated[int, Meta(ge=0, description="Seeds negative pairs, the ranker and the bootstrap.")] = 0

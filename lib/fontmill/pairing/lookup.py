@@ -1,0 +1,42 @@
+"""Finds the face that a person means by a name."""
+
+from difflib import get_close_matches
+
+import numpy as np
+
+from fontmill.errors import FontmillError
+from fontmill.fonts.names import font_id
+from fontmill.pairing.catalogue import Catalogue
+from fontmill.user_tables import fold
+
+NEAREST_COUNT = 3
+
+
+class Names:
+    """Letter case, spacing and a PDF's spelling don't matter, and a family's name means its regular face."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        plainest_last = np.lexsort((np.abs(catalogue.weights - 400), catalogue.is_italic))[::-1].tolist()
+        self._rows = {fold(catalogue.faces[row].family): row for row in plainest_last}
+        self._rows |= {fold(name): row for name, row in catalogue.rows.items()}
+
+    def find(self, name: str) -> int | None:
+        for spelling in filter(None, (name, font_id(name), font_id(name.title()))):
+            row = self.catalogue.rows.get(spelling, self._rows.get(fold(spelling)))
+            if row is not None:
+                return row
+        return None
+
+    def nearest(self, name: str) -> list[str]:
+        folded = fold(name)
+        longer = sorted((key for key in self._rows if folded and key.startswith(folded)), key=len)
+        similar = get_close_matches(folded, self._rows, 2 * NEAREST_COUNT, cutoff=0.4)
+        rows = dict.fromkeys(self._rows[key] for key in (*longer, *similar))
+        return [str(self.catalogue.ids[row]) for row in rows][:NEAREST_COUNT]
+
+    def require(self, name: str) -> int:
+        if (row := self.find(name)) is not None:
+            return row
+        hint = f" The nearest names are {', '.join(nearest)}." if (nearest := self.nearest(name)) else ""
+        raise FontmillError(f"The lake has no font {name!r}.{hint} A font file's path works too.")

@@ -1,0 +1,42 @@
+"""The measures of section 5.2 of Visual Font Pairing, as a numerator and a denominator for each query."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fontmill.pairing.catalogue import Flags, Floats, Rows
+from fontmill.pairing.pairs import Pairs
+
+CUTOFFS = (1, 5, 10, 20)
+
+
+def best_first(scores: Floats, count: int) -> Rows:
+    """The columns of each row's `count` highest scores, in order."""
+    count = min(count, scores.shape[1])
+    best = np.sort(np.argpartition(-scores, count - 1, axis=1)[:, :count], axis=1)
+    order = np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(best, order, axis=1)
+
+
+def idf_weights(training: Pairs) -> Floats:
+    """log(m / t) for each face, scaled so that a partner of one query, or of none, weighs one."""
+    count = len(training.distinct_queries) + 1
+    return np.log(count / np.maximum(training.query_counts, 1)) / np.log(count)
+
+
+def accuracy(is_called: Flags, is_true: Flags, is_allowed: Flags) -> Floats:
+    """Each true pair meets one negative with its query. The mean over all such draws replaces a single one."""
+    is_positive, is_negative = is_true & is_allowed, ~is_true & is_allowed
+    positives, negatives = is_positive.sum(axis=1), is_negative.sum(axis=1)
+    rejected = (is_negative & ~is_called).sum(axis=1) / np.maximum(negatives, 1)
+    right = (is_positive & is_called).sum(axis=1) + positives * rejected
+    return np.column_stack([right, 2 * positives]) * (negatives > 0)[:, None]
+
+
+def retrieval(hits: Floats, relevant: Floats) -> Iterator[tuple[str, Floats]]:
+    """Precision and recall, from the weight of the hit at each rank and of all of a query's partners."""
+    counts = relevant > 0
+    for cutoff in CUTOFFS:
+        found = hits[:, :cutoff].sum(axis=1)
+        yield f"precision_at_{cutoff}", np.column_stack([found / cutoff, counts])
+        yield f"recall_at_{cutoff}", np.column_stack([found / np.where(counts, relevant, 1), counts])
