@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from pymupdf import mupdf
 
-from fontmill.pdf.memory import SpanLog
+from fontmill.pdf.memory import matrix_bytes, read_spans, spans_of
+from fontmill.pdf.records import Box
 from fontmill.pdf.typefaces import Typeface, Typefaces
 
 FAINTEST_ALPHA = 0.1
 _STEEPEST_BASELINE = 0.05
 _SMALLEST_SIZE_PT = 1.0
+_IDENTITY, _NO_PROGRESS = mupdf.FzMatrix(), mupdf.FzCookie()
 
 
 class Page(NamedTuple):
@@ -21,6 +23,10 @@ class Page(NamedTuple):
     width: float
     height: float
     first_span: int
+
+    def replay(self, device: mupdf.FzDevice, box: Box) -> None:
+        """Send the device the drawing commands that touch the box."""
+        mupdf.fz_run_display_list(self.drawing, device, _IDENTITY, mupdf.FzRect(*box), _NO_PROGRESS)
 
 
 class Glyphs(NamedTuple):
@@ -49,23 +55,33 @@ class Spans(NamedTuple):
 
 
 class _TextDevice(mupdf.FzDevice2):
+    """Notes where each text object lies in memory. It is called once an object, never once a glyph."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.log = SpanLog()
+        self.spans: list[int] = []
+        self.matrices = bytearray()
+        self.thickened: list[int] = []
         self.use_virtual_fill_text()
         self.use_virtual_stroke_text()
         self.use_virtual_clip_text()
 
     def fill_text(self, _: Any, text: Any, matrix: Any, __: Any, ___: Any, alpha: float, ____: Any) -> None:
         if alpha >= FAINTEST_ALPHA:
-            self.log.note(text, matrix)
+            spans = spans_of(text)
+            self.spans += spans
+            self.matrices += matrix_bytes(matrix) * len(spans)
 
     def stroke_text(self, _: Any, text: Any, __: Any, matrix: Any, *paint: Any) -> None:
-        if paint[2] >= FAINTEST_ALPHA and not self.log.mark_if_last(text):
-            self.log.note(text, matrix)
+        spans = spans_of(text)
+        if self.spans[-len(spans) :] == spans:
+            self.thickened += range(len(self.spans) - len(spans), len(self.spans))
+        else:
+            self.fill_text(None, text, matrix, *paint)
 
     def clip_text(self, _: Any, text: Any, matrix: Any, __: Any) -> None:
-        self.log.note(text, matrix)  # text painted with a gradient or a pattern arrives as a clip
+        """Text that is painted with a gradient or a pattern arrives as a clip."""
+        self.fill_text(None, text, matrix, None, None, 1, None)
 
 
 @dataclass
@@ -78,40 +94,38 @@ class Stretch:
     def add(self, page: mupdf.FzPage, number: int) -> None:
         """Interpret the page once. Whatever needs it again replays the display list."""
         drawing, box = mupdf.fz_new_display_list_from_page(page), mupdf.fz_bound_page(page)
-        first_span = len(self._device.log.addresses)
-        mupdf.fz_run_display_list(drawing, self._device, mupdf.FzMatrix(), box, mupdf.FzCookie())
-        self.pages.append(Page(number, drawing, box.x1, box.y1, first_span))
+        self.pages.append(Page(number, drawing, box.x1, box.y1, len(self._device.spans)))
+        self.pages[-1].replay(self._device, (0, 0, box.x1, box.y1))
 
     def read(self, typefaces: Typefaces) -> tuple[list[Typeface], Spans, Glyphs]:
-        log = self._device.log
-        heads, placement, items = log.arrays()
+        addresses = np.array(self._device.spans, np.int64)
+        spans, items = read_spans(addresses)
         starts = [page.first_span for page in self.pages]
-        page = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(heads)))
-        used, typeface = self._identify(heads["font"], page, typefaces)
+        page = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(addresses)))
+        used, typeface = self._identify(spans.font, page, typefaces)
 
-        a, b, c, d, e, f = placement.T
-        text_a, text_b, text_c, text_d = heads["matrix"].T
+        a, b, c, d, e, f = np.frombuffer(self._device.matrices, np.float32).reshape(-1, 6).T
+        text_a, text_b, text_c, text_d = spans.matrix
         width, slope = text_a * a + text_b * c, text_a * b + text_b * d
-        height = -(text_c * b + text_d * d)  # a glyph's y runs up, and the page's down
-        scale = _type3_scale(used, typeface, heads["count"], items)
-        is_upright = (np.abs(slope) < _STEEPEST_BASELINE * width) & (height * scale >= _SMALLEST_SIZE_PT)
-        is_upright &= heads["flags"] & 1 == 0  # set for vertical writing
-        is_thickened = np.zeros(len(heads), bool)
-        is_thickened[log.marked] = True
+        # A glyph's y runs up, and the page's down.
+        size = -(text_c * b + text_d * d) * _type3_scale(used, typeface, spans.length, items.advance)
+        is_upright = (
+            (np.abs(slope) < _STEEPEST_BASELINE * width) & (size >= _SMALLEST_SIZE_PT) & ~spans.is_vertical
+        )
+        is_thickened = np.zeros(len(addresses), bool)
+        is_thickened[self._device.thickened] = True
 
         def each(values: np.ndarray) -> np.ndarray:
-            return values.repeat(heads["count"])
+            return values.repeat(spans.length)
 
-        x, y = np.ascontiguousarray(items["x"]), np.ascontiguousarray(items["y"])
-        left, baseline = x * each(a) + each(e), y * each(d) + each(f)
+        left, baseline = items.x * each(a) + each(e), items.y * each(d) + each(f)
         if b.any() or c.any():
-            left += y * each(c)
-            baseline += x * each(b)
-        right = left + items["advance"] * each(width)
-        span = each(np.arange(len(heads), dtype=np.int32))
-        code, glyph_id = np.ascontiguousarray(items["code"]), np.ascontiguousarray(items["id"])
-        glyphs = Glyphs(code, glyph_id, span, left, right, baseline, each(height * scale))
-        return used, Spans(np.array(log.addresses), page, typeface, is_upright, is_thickened), glyphs
+            left += items.y * each(c)
+            baseline += items.x * each(b)
+        right = left + items.advance * each(width)
+        span = each(np.arange(len(addresses), dtype=np.int32))
+        glyphs = Glyphs(items.code, items.glyph_id, span, left, right, baseline, each(size))
+        return used, Spans(addresses, page, typeface, is_upright, is_thickened), glyphs
 
     def _identify(
         self, font: np.ndarray, page: np.ndarray, typefaces: Typefaces
@@ -131,13 +145,13 @@ class Stretch:
 
 
 def _type3_scale(
-    used: list[Typeface], typeface: np.ndarray, count: np.ndarray, items: np.ndarray
+    used: list[Typeface], typeface: np.ndarray, length: np.ndarray, advance: np.ndarray
 ) -> np.ndarray:
     """A Type 3 font may draw its glyphs at any scale. Letters are about half an em wide, which gives it."""
     scale = np.ones(len(typeface), np.float32)
     for index, face in enumerate(used):
         if face.is_type3:
-            advances = items["advance"][(typeface == index).repeat(count)]
+            advances = advance[(typeface == index).repeat(length)]
             typical = float(np.median(advances)) if len(advances) else 0.5
             if typical > 0 and not 0.2 < typical < 1.2:
                 scale[typeface == index] = 2 * typical

@@ -75,8 +75,8 @@ def join_lines(
         column.take(kept) for column in (code, kind, glyphs.span, *glyphs[3:])
     )
     # The later letters of a ligature have no width of their own.
-    for _ in range(2):
-        ligature = np.flatnonzero(glyphs.glyph_id.take(kept[1:]) < 0) + 1 if _ == 0 else ligature
+    ligature = np.flatnonzero(glyphs.glyph_id.take(kept[1:]) < 0) + 1
+    for _ in range(2):  # ffi has two
         left[ligature] = right[ligature] = right[ligature - 1]
 
     gap = np.zeros(len(kept), np.float32)
@@ -136,7 +136,10 @@ def _line_starts(
     letters = np.add.reduceat((kind <= UPPER).view(np.uint8), starts)[:-1]
     is_tab = (gap[later] > 0) & (gap[later] < _LABEL_GAP) & (rise[later - 1] < 0.3)
     is_tab &= page[span[later]] == page[span[later - 1]]
-    follows_label = is_tab & (length <= _LONGEST_LABEL) & (letters <= 1) & (kind[later] <= UPPER)
+    is_dotted = (length <= 5) & (kind[later - 1] == PUNCTUATION) & (kind[later - 2] == UPPER)  # VIII.
+    follows_label = (
+        is_tab & (length <= _LONGEST_LABEL) & ((letters <= 1) | is_dotted) & (kind[later] <= UPPER)
+    )
     follows_label &= size[later] > 0.45 * size[later - 1]
     return np.concatenate([starts[:1], later[~follows_label]])
 

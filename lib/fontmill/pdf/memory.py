@@ -1,105 +1,109 @@
 """The MuPDF structures that are read in place, because a wrapper for each glyph or segment is too slow.
 
 Nothing else in fontmill knows their layout. It is that of the pinned PyMuPDF on a 64-bit machine, and
-tests/lib/pdf/test_memory.py compares every field with what MuPDF's own accessors return.
+tests/lib/pdf/test_memory.py compares what is read here with what MuPDF's own accessors return.
 """
 
 import ctypes
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-_MEMORY = memoryview((ctypes.c_ubyte * (1 << 57)).from_address(0)).cast("B")
-"""The address space as one buffer: a slice of it costs a tenth of a ctypes call."""
+# The address space as arrays, so that one `take` gathers a field from thousands of structures.
+_BYTES = memoryview((ctypes.c_ubyte * (1 << 57)).from_address(0)).cast("B")
+_POINTERS = _BYTES.cast("Q")
+_START = 8  # NumPy takes address 0 to mean that it should allocate
+_FLOATS, _INTEGERS, _ADDRESSES = (np.frombuffer(_BYTES[_START:], kind) for kind in ("f4", "i4", "i8"))
 
-GLYPH = np.dtype([("x", "f4"), ("y", "f4"), ("advance", "f4"), ("id", "i4"), ("code", "i4"), ("cid", "i4")])
-"""fz_text_item. `id` is −1 for the later letters of a ligature; `code` is Unicode."""
-SPAN = np.dtype([("font", "u8"), ("matrix", "f4", 4), ("origin", "f4", 2), ("flags", "u4"), ("count", "i4")])
-"""The start of fz_text_span: glyphs that share a font and a size."""
-MATRIX = np.dtype(("f4", 6))
-
-_FIRST_SPAN = struct.Struct("8xP").unpack_from
-_SPAN_LINKS = struct.Struct("36xi8xPP").unpack_from
-_SPAN_COUNT = SPAN.itemsize - 4
+# Offsets, in units of the field's own size.
+_TEXT_HEAD = 1
+_SPAN_MATRIX, _SPAN_FLAGS, _SPAN_COUNT = 2, 8, 9
+_SPAN_FONT, _SPAN_ITEMS, _SPAN_NEXT = 0, 6, 7
+_ITEM_FIELDS = 6
+_FONT_NAME = 4
 _PATH = struct.Struct("4xi4xPi4xP").unpack_from
 
 
-class SpanLog:
-    """The spans of text objects, noted by address and copied out together.
+class RawSpans(NamedTuple):
+    """fz_text_span: glyphs that share a font and a size."""
 
-    The display lists that own them must outlive the log.
-    """
-
-    def __init__(self) -> None:
-        self.addresses: list[int] = []
-        self.marked: list[int] = []
-        self._heads: list[memoryview] = []
-        self._glyphs: list[memoryview] = []
-        self._matrices: list[bytes] = []
-
-    def note(self, text: Any, matrix: Any) -> None:
-        start = int(matrix.this)
-        placement = _MEMORY[start : start + 24].tobytes()
-        (span,) = _FIRST_SPAN(_MEMORY, int(text.this))
-        while span:
-            count, glyphs, following = _SPAN_LINKS(_MEMORY, span)
-            self.addresses.append(span)
-            self._heads.append(_MEMORY[span : span + 40])
-            self._glyphs.append(_MEMORY[glyphs : glyphs + 24 * count])
-            self._matrices.append(placement)
-            span = following
-
-    def mark_if_last(self, text: Any) -> bool:
-        """If this is the text that was noted last, add the indices of its spans to `marked`."""
-        spans = list(spans_of(text))
-        is_last = self.addresses[-len(spans) :] == spans
-        if is_last:
-            self.marked += range(len(self.addresses) - len(spans), len(self.addresses))
-        return is_last
-
-    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The spans, the matrix that places each on its page, and all their glyphs in order."""
-        return (
-            np.frombuffer(b"".join(self._heads), SPAN),
-            np.frombuffer(b"".join(self._matrices), MATRIX),
-            np.frombuffer(b"".join(self._glyphs), GLYPH),
-        )
+    font: np.ndarray
+    matrix: np.ndarray
+    """Four rows: a, b, c and d."""
+    is_vertical: np.ndarray
+    length: np.ndarray
 
 
-def spans_of(text: Any) -> Iterator[int]:
+class RawGlyphs(NamedTuple):
+    """fz_text_item."""
+
+    x: np.ndarray
+    y: np.ndarray
+    advance: np.ndarray
+    glyph_id: np.ndarray
+    """−1 for the later letters of a ligature."""
+    code: np.ndarray
+    """Unicode, or −1 for the later parts of a character that takes several glyphs."""
+
+
+def spans_of(text: Any) -> list[int]:
     """The addresses of the spans of an fz_text."""
-    (span,) = _FIRST_SPAN(_MEMORY, int(text.this))
+    span, spans = _POINTERS[(int(text.this) >> 3) + _TEXT_HEAD], []
     while span:
-        yield span
-        span = _SPAN_LINKS(_MEMORY, span)[2]
+        spans.append(span)
+        span = _POINTERS[(span >> 3) + _SPAN_NEXT]
+    return spans
+
+
+def matrix_bytes(matrix: Any) -> bytes:
+    """The six float32 of an fz_matrix."""
+    start = int(matrix.this)
+    return _BYTES[start : start + 24].tobytes()
+
+
+def read_spans(addresses: np.ndarray) -> tuple[RawSpans, RawGlyphs]:
+    """Copies of these spans and of all their glyphs. The display lists that own them must still be alive."""
+    words, pointers = (addresses - _START) >> 2, (addresses - _START) >> 3
+    length = _INTEGERS.take(words + _SPAN_COUNT)
+    spans = RawSpans(
+        font=_ADDRESSES.take(pointers + _SPAN_FONT),
+        matrix=_FLOATS.take(words + _SPAN_MATRIX + np.arange(4)[:, None]),
+        is_vertical=_INTEGERS.take(words + _SPAN_FLAGS) & 1 == 1,
+        length=length,
+    )
+    earlier = length.cumsum() - length
+    items = (((_ADDRESSES.take(pointers + _SPAN_ITEMS) - _START) >> 2) - _ITEM_FIELDS * earlier).repeat(
+        length
+    )
+    items += np.arange(0, _ITEM_FIELDS * len(items), _ITEM_FIELDS)
+    fields = (_FLOATS, _FLOATS[1:], _FLOATS[2:], _INTEGERS[3:], _INTEGERS[4:])
+    return spans, RawGlyphs(*(field.take(items) for field in fields))
 
 
 @contextmanager
-def emptied(spans: list[int]) -> Iterator[None]:
-    """Within the block these spans draw nothing."""
-    fields = [_MEMORY[span + _SPAN_COUNT : span + SPAN.itemsize].cast("i") for span in spans]
-    counts = [field[0] for field in fields]
-    for field in fields:
-        field[0] = 0
+def emptied(spans: Sequence[int] | np.ndarray) -> Iterator[None]:
+    """Within the block the spans at these addresses draw nothing."""
+    fields = ((np.asarray(spans) - _START) >> 2) + _SPAN_COUNT
+    lengths = _INTEGERS.take(fields)
+    _INTEGERS[fields] = 0
     try:
         yield
     finally:
-        for field, count in zip(fields, counts, strict=True):
-            field[0] = count
+        _INTEGERS[fields] = lengths
 
 
 def path_data(path: Any) -> tuple[bytes, bytes]:
     """The command letters of an unpacked fz_path, and its coordinates as float32."""
-    command_count, commands, coordinate_count, coordinates = _PATH(_MEMORY, int(path))
+    command_count, commands, coordinate_count, coordinates = _PATH(_BYTES, int(path))
     return (
-        _MEMORY[commands : commands + command_count].tobytes(),
-        _MEMORY[coordinates : coordinates + 4 * coordinate_count].tobytes(),
+        _BYTES[commands : commands + command_count].tobytes(),
+        _BYTES[coordinates : coordinates + 4 * coordinate_count].tobytes(),
     )
 
 
 def font_name(font: int) -> bytes:
     """The first 31 bytes of the name of the fz_font at this address: MuPDF keeps no more."""
-    return ctypes.string_at(font + 4)
+    return ctypes.string_at(font + _FONT_NAME)

@@ -1,6 +1,7 @@
 """The outlines of the letters and digits that a document draws with its embedded fonts."""
 
-from array import array
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from pymupdf import mupdf
@@ -12,18 +13,22 @@ from fontmill.pdf.typefaces import Typeface
 
 _IS_WANTED = np.zeros(128, bool)
 _IS_WANTED[list(CHARACTERS.encode())] = True
-_TO_UNITS = mupdf.fz_scale(UNITS_PER_EM, UNITS_PER_EM).internal()
+_TO_UNITS = mupdf.FzMatrix(UNITS_PER_EM, 0, 0, UNITS_PER_EM, 0, 0)
+_TO_UNITS_IN_C = _TO_UNITS.internal()
+# MuPDF's path commands, with how many coordinates each takes. In lower case, one also closes its contour.
 _SEGMENTS = {
-    "M": "M%d %d",
-    "L": "L%d %d",
-    "H": "H%d",
-    "I": "V%d",
-    "D": "",
-    "Q": "Q%d %d %d %d",
-    "C": "C%d %d %d %d %d %d",
+    "M": (2, "M%d %d"),
+    "L": (2, "L%d %d"),
+    "H": (1, "H%d"),
+    "I": (1, "V%d"),
+    "D": (0, ""),
+    "Q": (4, "Q%d %d %d %d"),
+    "C": (6, "C%d %d %d %d %d %d"),
+    "V": (4, "C%d %d %d %d %d %d"),
+    "Y": (4, "C%d %d %d %d %d %d"),
 }
-_TEMPLATES = str.maketrans(_SEGMENTS | {command.lower(): f"{text}Z" for command, text in _SEGMENTS.items()})
-_SPELLED_OUT = "".join(_SEGMENTS).encode() + "".join(_SEGMENTS).lower().encode()
+_TEMPLATES = {ord(command): text for command, (_, text) in _SEGMENTS.items()}
+_TEMPLATES |= {ord(command.lower()): f"{text}Z" for command, (_, text) in _SEGMENTS.items()}
 
 
 class Outlines:
@@ -40,13 +45,16 @@ class Outlines:
         # Neither the first letter of a ligature nor a letter that is drawn in several parts.
         is_whole[:-1] &= (glyphs.glyph_id[1:] | glyphs.code[1:]) >= 0
         keys, counts = np.unique(keys[is_whole & _IS_WANTED.take(code)], return_counts=True)
-        traceable = [face.is_embedded and face.is_text and not face.is_type3 for face in used]
-        for key in keys[np.argsort(-counts, kind="stable")].tolist():
-            if key < 0 or not traceable[key >> 23] or (font_id := used[key >> 23].font_id) is None:
-                continue
-            face, character = self._faces.setdefault(font_id, {}), chr(key >> 16 & 127)
-            if character not in face and (glyph := _trace(used[key >> 23].font, key & 0xFFFF, character)):
-                face[character] = glyph
+        keys = keys[np.lexsort((-counts, keys >> 16))]
+        keys = keys[np.diff(keys >> 16, prepend=-(1 << 30)) != 0]
+        bounds = keys.searchsorted(np.arange(len(used) + 1) << 23).tolist()
+        for typeface, start, end in zip(used, bounds, bounds[1:], strict=False):
+            if typeface.font_id and typeface.is_embedded and typeface.is_text and not typeface.is_type3:
+                face, font = self._faces.setdefault(typeface.font_id, {}), typeface.font.m_internal
+                for key in keys[start:end].tolist():
+                    character = chr(key >> 16 & 127)
+                    if character not in face and (glyph := _trace(font, key & 0xFFFF, character)):
+                        face[character] = glyph
 
     def faces(self) -> Faces:
         return {
@@ -56,40 +64,43 @@ class Outlines:
         }
 
 
-def _trace(font: mupdf.FzFont, glyph_id: int, character: str) -> Glyph | None:
-    path = mupdf.ll_fz_outline_glyph(font.m_internal, glyph_id, _TO_UNITS)
+def _trace(font: Any, glyph_id: int, character: str) -> Glyph | None:
+    path = mupdf.ll_fz_outline_glyph(font, glyph_id, _TO_UNITS_IN_C)
     if not path:
         return None
     commands, coordinates = path_data(path)
     mupdf.ll_fz_drop_path(path)
-    values = list(map(round, array("f", coordinates)))
-    if commands.translate(None, _SPELLED_OUT):
-        commands, values = _spell_out(commands, values)
-    if len(values) < 4:
+    if len(commands) < 3:
         return None
-    advance = mupdf.ll_fz_advance_glyph(font.m_internal, glyph_id, 0) * UNITS_PER_EM
-    return Glyph(
-        character, commands.decode().translate(_TEMPLATES) % tuple(values), float(max(round(advance), 0))
-    )
+    advance = round(mupdf.ll_fz_advance_glyph(font, glyph_id, 0) * UNITS_PER_EM)
+    return Glyph(character, _svg(commands, coordinates), float(max(advance, 0)))
 
 
-def _spell_out(commands: bytes, values: list[int]) -> tuple[bytes, list[int]]:
-    """Put back the control points that MuPDF leaves out of a curve when they lie on one of its ends."""
-    spelled: list[int] = []
-    start, point = 0, [0, 0]
-    for command in commands.decode().upper():
-        end = start + (4 if command in "VY" else _SEGMENTS[command].count("%"))
+@lru_cache(maxsize=8192)
+def _svg(commands: bytes, coordinates: bytes) -> str:
+    """Most documents use the same few faces, so most outlines have been spelled before."""
+    values = np.frombuffer(coordinates, np.float32).round().astype(np.int32).tolist()
+    letters = commands.decode().upper()
+    if "V" in letters or "Y" in letters:
+        values = _with_all_control_points(letters, values)
+    return commands.decode().translate(_TEMPLATES) % tuple(values)
+
+
+def _with_all_control_points(commands: str, values: list[int]) -> list[int]:
+    """MuPDF leaves out a curve's control point where it lies on the start (V) or the end (Y)."""
+    whole: list[int] = []
+    end = x = y = 0
+    for command in commands:
+        start, end = end, end + _SEGMENTS[command][0]
         own = values[start:end]
-        spelled += point + own if command == "V" else own + own[2:] if command == "Y" else own
-        point = (
-            [own[0], point[1]]
-            if command == "H"
-            else [point[0], own[0]]
-            if command == "I"
-            else own[-2:] or point
-        )
-        start = end
-    return commands.translate(bytes.maketrans(b"VYvy", b"CCcc")), spelled
+        whole += [x, y, *own] if command == "V" else own + own[2:] if command == "Y" else own
+        if command == "H":
+            x = own[0]
+        elif command == "I":
+            y = own[0]
+        elif own:
+            x, y = own[-2:]
+    return whole
 
 
 def _is_scrambled(face: dict[str, Glyph]) -> bool:

@@ -80,8 +80,8 @@ class _Sight:
         left, baseline, size = lines.left.item(line), lines.baseline.item(line), lines.size.item(line)
         band = (left, baseline - size / 2, max(lines.right.item(line), left + size / 2), baseline)
 
-        def alike() -> list[int]:
-            return spans.address[(spans.page == page) & (spans.typeface == spans.typeface[span])].tolist()
+        def alike() -> np.ndarray:
+            return spans.address[(spans.page == page) & (spans.typeface == spans.typeface[span])]
 
         if self._probe.is_seen(self._pages[page], band, spans.address.item(span), alike):
             self._seen.add(key)

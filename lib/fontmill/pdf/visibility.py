@@ -21,7 +21,7 @@ _MOST_PIXELS_TO_DECODE = 300_000
 _WHITE = (1.0, 1.0, 1.0)
 _IDENTITY = mupdf.FzMatrix()
 _RGB = mupdf.FzColorspace(mupdf.FzColorspace.Fixed_RGB)
-_UNIT = mupdf.FzRect(0, 0, 1, 1).internal()
+_UNIT = mupdf.FzRect(0, 0, 1, 1)
 _CALLS = (
     *("fill_text", "fill_path", "stroke_path", "fill_image", "fill_image_mask", "fill_shade"),
     *("clip_path", "clip_stroke_path", "clip_text", "clip_stroke_text", "clip_image_mask", "pop_clip"),
@@ -37,7 +37,7 @@ class Probe(mupdf.FzDevice2):
         for call in _CALLS:
             getattr(self, f"use_virtual_{call}")()
 
-    def is_seen(self, page: Page, box: Box, span: int, alike: Callable[[], list[int]]) -> bool:
+    def is_seen(self, page: Page, box: Box, span: int, alike: Callable[[], np.ndarray]) -> bool:
         """`box` is the line's band of lower-case letters, and `span` the address of its first span.
 
         `alike` lists the spans to leave out of the second rendering: the line's and those of its copies.
@@ -46,7 +46,7 @@ class Probe(mupdf.FzDevice2):
         self._backdrops: list[tuple[float, ...] | None] = [_WHITE]
         self._doubts: list[bool] = []
         self._is_plain = self._is_drawn = self._is_covered = self._is_dear = False
-        mupdf.fz_run_display_list(page.drawing, self, _IDENTITY, mupdf.FzRect(*box), mupdf.FzCookie())
+        page.replay(self, box)
         if self._is_plain or self._is_covered:
             return self._is_plain
         return self._is_drawn if self._is_dear else _changes_the_picture(page, box, alike())
@@ -76,14 +76,14 @@ class Probe(mupdf.FzDevice2):
             self._paint(_rgb(space, colour, how), is_solid=False)
 
     def fill_image(self, _: Any, image: Any, matrix: Any, alpha: float, __: Any) -> None:
-        share = self._share(mupdf.ll_fz_transform_rect(_UNIT, matrix))
+        share = self._share(mupdf.ll_fz_transform_rect(_UNIT.internal(), matrix))
         if share > 0.3:
             # Decoding a photograph costs as much as a hundred pages. Text on top of one is taken as seen.
             self._is_dear |= image.w * image.h > _MOST_PIXELS_TO_DECODE
             self._paint(None, share > 0.95 and alpha > 0.97 and not image.mask and not image.use_colorkey)
 
     def fill_image_mask(self, _: Any, __: Any, matrix: Any, *___: Any) -> None:
-        if self._share(mupdf.ll_fz_transform_rect(_UNIT, matrix)) > 0.3:
+        if self._share(mupdf.ll_fz_transform_rect(_UNIT.internal(), matrix)) > 0.3:
             self._paint(None, is_solid=False)
 
     def fill_shade(self, *_: Any) -> None:
@@ -123,7 +123,7 @@ def _rgb(space: Any, colour: Any, how: Any) -> tuple[float, ...]:
     return mupdf.ll_fz_convert_color(space, colour, _RGB.m_internal, None, how)[:3]
 
 
-def _changes_the_picture(page: Page, box: Box, spans: list[int]) -> bool:
+def _changes_the_picture(page: Page, box: Box, spans: np.ndarray) -> bool:
     """Whether leaving the spans out changes most of the box's length."""
     zoom = min(6 / (box[3] - box[1]), 2000 / (box[2] - box[0]))
     with_text = _render(page, box, zoom)
@@ -161,7 +161,5 @@ class _ImageArea(mupdf.FzDevice2):
 def image_share(page: Page) -> float:
     """How much of the page its images would cover, laid side by side."""
     device = _ImageArea()
-    mupdf.fz_run_display_list(
-        page.drawing, device, _IDENTITY, mupdf.FzRect(0, 0, page.width, page.height), mupdf.FzCookie()
-    )
+    page.replay(device, (0, 0, page.width, page.height))
     return device.area / max(page.width * page.height, 1)
