@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -19,6 +20,7 @@ hypothesis_settings.load_profile("quick")
 for name in [name for name in os.environ if name.startswith(("FONTMILL_", "AWS_", "AIRFLOW_"))]:
     del os.environ[name]
 os.environ.update(
+    PYTHONPATH=str(Path(__file__).parents[1]),  # so that child processes can load functions from the tests
     FONTMILL_CONFIG=os.devnull,
     SPARK_LOCAL_IP="127.0.0.1",
     AWS_ACCESS_KEY_ID="test",

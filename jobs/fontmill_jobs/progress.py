@@ -45,10 +45,12 @@ def describe(name: str, done: int, total: int, unit: str, seconds: float, is_las
     parts = [f"{name:<26}{duration(seconds):>11}"]
     if total:
         parts.append(f"{min(done, total):,} of {total:,} {unit}")
-    if total and done:
+    elif done:
+        parts.append(f"{done:,} {unit}")
+    if done:
         rate = done / max(seconds, 1e-3)
         parts.append(f"{rate:,.1f}/s")
-        if not is_last:
+        if total and not is_last:
             parts.append(f"about {duration(max(total - done, 0) / rate)} left")
     return "  ".join(parts)
 

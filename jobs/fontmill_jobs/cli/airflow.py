@@ -1,9 +1,6 @@
 """fontmill airflow"""
 
 import argparse
-import os
-import sys
-from pathlib import Path
 
 from fontmill_jobs.settings import Settings
 
@@ -14,22 +11,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace, settings: Settings) -> None:
-    from fontmill_jobs.run import Run
-    from fontmill_jobs.scheduling.embedded import HOME, dags_folder, use_own_airflow
+    from fontmill_jobs.scheduling.home import dags_folder
+    from fontmill_jobs.scheduling.servers import serve
 
     if args.dags_folder:
         print(dags_folder())
-        return
-    use_own_airflow(Run(settings))
-    os.environ.update(
-        PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        AIRFLOW__API__HOST="127.0.0.1",
-        AIRFLOW__API__PORT=str(args.port),
-        AIRFLOW__API__BASE_URL=f"http://127.0.0.1:{args.port}",
-        AIRFLOW__CORE__PARALLELISM="4",
-    )
-    print(
-        f"Airflow's UI: http://127.0.0.1:{args.port}. The password is in {HOME}/simple_auth_manager_passwords.json.generated",
-        flush=True,
-    )
-    os.execvp("airflow", ["airflow", "standalone"])
+    else:
+        serve(settings, args.port)

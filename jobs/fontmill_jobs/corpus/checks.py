@@ -22,7 +22,7 @@ def input_checks(run: Run, draft: Draft, pdfs: Summary) -> Iterator[Check]:
         advice="Mend or exclude them and run with --retry-failed, or raise gate.max_failed_share.",
         offenders="SELECT uri, status, reason FROM documents WHERE status IN "
         "('damaged', 'not_pdf', 'timed_out', 'crashed', 'too_large') "
-        "UNION ALL SELECT uri, outcome, reason FROM locations WHERE outcome = 'unreadable'",
+        "UNION ALL SELECT uri, outcome, reason FROM locations WHERE outcome IN ('unreadable', 'damaged')",
     )
     # One unmounted source among several may be too small a loss for the row counts to show.
     latest = run.lake.latest(draft.dataset)

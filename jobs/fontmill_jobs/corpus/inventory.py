@@ -41,18 +41,19 @@ class Summary(NamedTuple):
     tried: int
     unreadable: int
     failed: int
-    """Files that could not be read or parsed. Scans, locked files and the like are not failures."""
+    """Files that could not be read or parsed. Scans, locked files and dead links are not failures."""
     shards: list[str]
 
 
 def summarise(files: DataFrame) -> Summary:
     row = F.xxhash64("uri", "outcome", "document_id", "status").cast("decimal(38)")
     is_unreadable = F.col("outcome") == UNREADABLE
+    is_lost = F.col("outcome").isin(UNREADABLE, "damaged")
     [summary] = files.agg(
         F.sum(row).cast("string"),
-        F.count_if(is_unreadable | (F.col("outcome") == "read")),
+        F.count_if(is_lost | (F.col("outcome") == "read")),
         F.count_if(is_unreadable),
-        F.count_if(is_unreadable | F.col("status").isin("damaged", "not_pdf", *MAY_PASS)),
+        F.count_if(is_lost | F.col("status").isin("damaged", "not_pdf", *MAY_PASS)),
         F.collect_set("shard"),
     ).collect()
     return Summary(*summary)

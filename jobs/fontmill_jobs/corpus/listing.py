@@ -32,6 +32,8 @@ class Listing:
     """The number of files under each source."""
     pending: list[tuple[str, str]] = field(default_factory=list)
     """Source and node, for the next round."""
+    obstacle: str | None = None
+    """Why one of the locations has nothing to read."""
     error: str | None = None
 
 
@@ -74,6 +76,8 @@ def _locations(
                 part.pending.append((source, found))
                 continue
             part.found[source] += found.outcome == STORED
+            if found.outcome != STORED and found.reason:
+                part.obstacle = part.obstacle or f"{found.uri}: {found.reason}"
             if exclusions.excludes(found):
                 found = Location(found.uri, EXCLUDED)
             described = repr((found.uri, found.outcome, found.reason, found.size, found.stamp)).encode()
@@ -89,3 +93,4 @@ def _merge(total: Listing, part: Listing) -> None:
     total.digest = (total.digest + part.digest) % 2**63
     total.found.update(part.found)
     total.pending += part.pending
+    total.obstacle = total.obstacle or part.obstacle

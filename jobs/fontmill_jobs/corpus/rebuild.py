@@ -37,7 +37,7 @@ def crawl_sources(run: Run) -> Outcome:
         registry = Registry([sample_source(run)])
     draft = run.lake.begin(CORPUS.name, [], settings, is_sample)
     with closing_on_error(draft), draft.timed("crawl"):
-        nodes = crawl(run, registry.documents, read_exclusions(registry.exclusions))
+        nodes = crawl(run, registry.documents, read_exclusions(registry.exclusions), draft.scratch("crawl"))
     plan = msgspec.structs.replace(registry, documents=nodes)
     draft.store.put(draft.scratch("plan.json"), msgspec.json.encode(plan))
     draft.manifest.notes["sources"] = registry.documents + registry.fonts
@@ -53,8 +53,9 @@ def parse_documents(run: Run, draft: Draft) -> Outcome:
         pdfs = list_sources(spark, store, draft.scratch("pdfs"), plan.documents, PDF_SUFFIXES, exclusions)
         fonts = list_sources(spark, store, draft.scratch("fonts"), plan.fonts, FONT_SUFFIXES, exclusions)
     latest = run.lake.latest(CORPUS.name)
-    if not (pdfs.rows or fonts.rows) and (latest is None or latest.manifest.is_sample):
-        raise FontmillError(f"No PDF or font file was found in {', '.join(notes['sources'])}.")
+    if not (pdfs.found + fonts.found) and (latest is None or latest.manifest.is_sample):
+        where, why = ", ".join(notes["sources"]), pdfs.obstacle or fonts.obstacle
+        raise FontmillError(f"No PDF or font file was found in {where}." + (f" {why}" if why else ""))
 
     shards, face_shards = document_shards(store, run.settings.detect), font_shards(store)
     notes["parsers"] = [shards.folder, face_shards.folder]

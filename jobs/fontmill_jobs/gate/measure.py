@@ -20,11 +20,12 @@ ACCEPT_ADVICE = "If the change is intended, run again with --accept-change (in A
 
 def measure_schema(version: Version, table: Table) -> Check:
     """Looks at every file, since readers take a folder's schema from the first."""
-    declared = {(field.name, field.type) for field in table.schema}
+    declared = {field.name: field.type for field in table.schema}
     wrong = set()
     for key in version.parts(table.name):
         with version.store.open(key) as file:
-            wrong |= {name for name, _ in declared ^ {(f.name, f.type) for f in pq.read_schema(file)}}
+            found = {field.name: field.type for field in pq.read_schema(file)}
+        wrong |= {name for name in declared | found if declared.get(name) != found.get(name)}
     advice = f"These differ: {', '.join(sorted(wrong))}." if wrong else ""
     return Check(table.name, "columns and types are as declared", len(wrong), high=0, advice=advice)
 

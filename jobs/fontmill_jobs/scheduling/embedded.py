@@ -3,40 +3,16 @@
 import os
 import runpy
 from collections.abc import Sequence
-from importlib.util import find_spec
-from pathlib import Path
 
 import msgspec
 
 from fontmill.errors import FontmillError
 from fontmill_jobs.run import Outcome, Run
-from fontmill_jobs.settings import as_variables
-
-HOME = ".airflow"
-
-
-def dags_folder() -> Path:
-    """Inside the package when it came from a wheel, and at the top of a checkout."""
-    package = Path(__file__).parents[1]
-    return package / "dags" if (package / "dags").is_dir() else package.parents[1] / "dags"
-
-
-def use_own_airflow(run: Run) -> None:
-    """Points Airflow at a home of ours, whatever installation this shell is set up for. Call it first."""
-    if find_spec("airflow") is None:
-        raise FontmillError("Airflow is not installed. Install fontmill with its `airflow` extra.")
-    for name in [name for name in os.environ if name.startswith(("AIRFLOW_", "FONTMILL_"))]:
-        del os.environ[name]
-    os.environ.update(
-        as_variables(msgspec.structs.replace(run.settings, lake=run.lake.store.root)),
-        AIRFLOW_HOME=str(Path(HOME).resolve()),
-        AIRFLOW__CORE__DAGS_FOLDER=str(dags_folder()),
-        AIRFLOW__CORE__LOAD_EXAMPLES="false",
-    )
+from fontmill_jobs.scheduling.home import dags_folder, use_own_airflow
 
 
 def run_dags(run: Run, names: Sequence[str]) -> list[Outcome]:
-    use_own_airflow(run)
+    use_own_airflow(run.settings)
     os.environ["FONTMILL_AIRFLOW_RETRIES"] = "0"  # someone is watching, and wants the cause now
     with run.progress.stage("Starting Airflow"):
         from airflow.utils.db import upgradedb

@@ -1,0 +1,17 @@
+"""Ways to compare lakes."""
+
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from fontmill_jobs.corpus.shards import PARSED
+
+
+def contents(lake, dataset="corpus"):
+    version = lake.require(dataset)
+    return {name: version.table(name).to_pylist() for name in version.manifest.rows}
+
+
+def parses(folder):
+    """How many times a file was read, over the life of a lake."""
+    return sum(pq.read_metadata(path).num_rows for path in Path(folder, PARSED).rglob("*.files"))

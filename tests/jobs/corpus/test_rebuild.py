@@ -1,0 +1,172 @@
+"""A version holds exactly what its sources hold, however it came to be built."""
+
+import hashlib
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pymupdf_fonts
+import pytest
+
+from fontmill.api import open_lake
+from fontmill_jobs.corpus.shards import PARSED
+from fontmill_jobs.corpus.sources import add_sources
+from fontmill_jobs.steps import run_job
+from tests.jobs.corpus.lakes import contents, parses
+
+
+@pytest.fixture
+def pdfs(documents):
+    return [p for p in sorted(documents.rglob("*.pdf")) if p.stem not in ("scan", "damaged", "duplicate")]
+
+
+@pytest.fixture
+def source(tmp_path, pdfs):
+    (tmp_path / "source").mkdir()
+    for path in pdfs[:6]:
+        shutil.copy(path, tmp_path / "source")
+    return tmp_path / "source"
+
+
+def digest(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def ask(fontmill, query):
+    return [tuple(row.values()) for row in json.loads(fontmill("sql", query, "--format", "json").out)]
+
+
+def test_every_input_ends_in_a_row_and_a_copy_is_one_document(fontmill, tmp_path, pdfs):
+    folder = tmp_path / "odd names"
+    folder.mkdir()
+    shutil.copy(pdfs[0], folder / "_first one.PDF")
+    (folder / "empty.pdf").touch()
+    (folder / "huge.pdf").write_bytes(bytes(3_000_000))
+    with zipfile.ZipFile(folder / "more.zip", "w") as archive:
+        archive.write(pdfs[0], "inner/copy.Pdf")
+    (tmp_path / "fonts").mkdir()
+    (tmp_path / "fonts/good.ttf").write_bytes(pymupdf_fonts.myfont("spacemo"))
+    (tmp_path / "fonts/bad.ttf").write_text("no font")
+
+    arguments = folder, folder / "empty.pdf", "--fonts", tmp_path / "fonts", "--set", "parse.max_file_mb=2"
+    assert "bad.ttf" not in fontmill("run", *arguments, "--until", "corpus").err
+    assert ask(
+        fontmill,
+        "SELECT status, count(*) FROM locations JOIN documents USING (document_id) GROUP BY 1 ORDER BY 1",
+    ) == [
+        ("empty", 1),
+        ("parsed", 2),
+        ("too_large", 1),
+    ]
+    assert ask(fontmill, "SELECT document_id FROM documents WHERE status = 'parsed'") == [(digest(pdfs[0]),)]
+    assert ask(
+        fontmill, "SELECT max(vote_count), (SELECT max(document_count) FROM pair_counts) FROM glyphs"
+    ) == [(1, 1)]
+    assert ask(fontmill, "SELECT font_id, letter_count FROM fonts WHERE file_uri IS NOT NULL") == [
+        ("SpaceMono", 52)
+    ]
+    assert ask(fontmill, "SELECT parse_filename(uri) FROM font_files WHERE reason IS NOT NULL") == [
+        ("bad.ttf",)
+    ]
+
+    fontmill("run", "--until", "corpus", "--retry-failed")
+    assert ask(fontmill, "SELECT status FROM documents WHERE uri LIKE '%huge.pdf'") == [("not_pdf",)]
+    assert parses(tmp_path / "lake") == 4 + 2 + 1
+
+
+def test_a_rebuild_reads_only_changes_and_equals_a_fresh_build(make_run, source, pdfs, s3_bucket, fontmill):
+    run = make_run()
+    add_sources(run.lake, [str(source)])
+    first = run_job(run, "rebuild_corpus")
+    assert run_job(run, "rebuild_corpus").state == "unchanged"
+
+    (source / pdfs[0].name).unlink()
+    shutil.copy(pdfs[6], source / pdfs[1].name)
+    shutil.copy(pdfs[7], source)
+    assert run_job(run, "rebuild_corpus").state == "published"
+    assert parses(run.settings.lake) == 6 + 2
+
+    fresh = make_run({"lake": f"{s3_bucket}/lake"})
+    add_sources(fresh.lake, [str(source)])
+    run_job(fresh, "rebuild_corpus")
+    assert contents(run.lake) == contents(fresh.lake)
+    assert open_lake(fresh.settings.lake).sql("SELECT count(*) n FROM documents")["n"].to_pylist() == [6]
+
+    old = f"SELECT count(*) n FROM documents WHERE document_id = '{digest(pdfs[0])}'"
+    assert json.loads(fontmill("sql", old, "--version", first.version, "--format", "json").out) == [{"n": 1}]
+    assert "glyphs" in fontmill("compare", "corpus").out
+    fontmill("prune", "--keep", "1")
+    assert len(run.lake.versions("corpus")) == 1
+    (source / pdfs[2].name).touch()
+    assert run_job(run, "rebuild_corpus").state == "unchanged"
+    assert parses(run.settings.lake) == 6 + 2 + 1
+
+
+def test_an_unmounted_source_does_not_publish_until_accepted(fontmill, run, source, pdfs, tmp_path):
+    small = tmp_path / "small"
+    small.mkdir()
+    shutil.copy(pdfs[7], small)
+    fontmill("run", source, small, "--until", "corpus")
+    before = run.lake.require("corpus").id
+
+    (small / pdfs[7].name).unlink()
+    assert f"the source {small} holds files" in fontmill("run", "--until", "corpus", status=1).err
+    small.rmdir()
+    assert "cannot be read" in fontmill("run", "--until", "corpus", status=1).err
+    assert run.lake.require("corpus").id == before
+
+    fontmill("sources", "remove", small)
+    for path in source.iterdir():
+        path.unlink()
+    assert "fallen suddenly" in fontmill("run", "--until", "corpus", status=1).err
+    fontmill("run", "--until", "corpus", "--accept-change")
+    assert ask(fontmill, "SELECT count(*) FROM documents") == [(0,)]
+
+
+def test_too_many_failed_documents_stop_the_run(fontmill, run, source):
+    for number in range(12):
+        (source / f"error {number}.pdf").write_text(f"<html>error {number}</html>")
+    error = fontmill("run", source, status=1).err
+    assert all(part in error for part in ("could not be read or parsed", "not_pdf", "Data Docs"))
+    assert run.lake.latest("corpus") is None
+
+
+def test_excluded_documents_stay_out_and_can_be_erased(fontmill, run, source, pdfs, tmp_path):
+    fontmill("run", source, "--until", "corpus")
+    whole = contents(run.lake)
+    listed = tmp_path / "out.txt"
+    listed.write_text(f"{digest(pdfs[0])}\n{source / pdfs[1].name}\n")
+    fontmill("run", "--exclude", listed, "--until", "corpus")
+    assert ask(fontmill, "SELECT count(*), count(document_id) FROM locations WHERE outcome = 'excluded'") == [
+        (2, 0)
+    ]
+
+    assert "still describe" in fontmill("prune", "--erase-excluded", status=1).err
+    fontmill("prune", "--keep", "1", "--erase-excluded")
+    assert parses(run.settings.lake) == 4
+
+    fontmill("sources", "remove", listed)
+    fontmill("run", "--until", "corpus")
+    assert contents(run.lake) == whole
+
+
+def test_the_sample_serves_only_until_there_is_a_real_source(fontmill, run, pdfs):
+    assert "SAMPLE" in fontmill("run", "--until", "features", "--set", "parse.sample_documents=12").out
+    out = fontmill("run", pdfs[0]).out
+    assert "SAMPLE" not in out
+    assert "pairing: skipped" in out
+    assert ask(fontmill, "SELECT document_id FROM documents") == [(digest(pdfs[0]),)]
+    assert not any(version.manifest.is_sample for version in run.lake.published().values())
+
+    fontmill("sources", "remove", pdfs[0])
+    assert "no source left" in fontmill("run", status=1).err
+
+
+def test_only_a_change_of_thresholds_parses_again(make_run, pdfs):
+    add_sources(make_run().lake, [str(pdfs[0])])
+    for overrides in ({}, {"gate.max_shrink": 0.9, "pairing.top": 5}, {"detect.max_pages": 4321}):
+        run_job(make_run(overrides), "rebuild_corpus")
+    assert (
+        parses(make_run().settings.lake) == len(list(Path(make_run().settings.lake, PARSED).iterdir())) == 2
+    )
