@@ -31,7 +31,7 @@ def dag_options(*sections: str, **params: Param) -> dict[str, Any]:
     for setting in declared():
         section, _, field = setting.name.partition(".")
         if section in sections:
-            schema = setting.json_schema
+            schema = {"type": "string"} | setting.json_schema  # a choice of words comes with no type
             if options := schema.pop("anyOf", None):  # the form needs a plain list of types
                 schema |= options[0] | {"type": [option.get("type", "string") for option in options]}
             value = msgspec.json.decode(msgspec.json.encode(getattr(getattr(settings, section), field)))

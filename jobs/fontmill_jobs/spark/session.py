@@ -14,6 +14,11 @@ from fontmill.errors import FontmillError
 from fontmill_jobs.settings import SparkSettings
 
 OLDEST_JAVA = 17
+# Java's optimising compiler waits for code that is really hot. Left alone, it takes a core from a short run.
+JAVA_OPTIONS = (
+    "-XX:+UseParallelGC -XX:Tier4InvocationThreshold=500000 -XX:Tier4MinInvocationThreshold=60000 "
+    "-XX:Tier4CompileThreshold=1500000 -XX:Tier4BackEdgeThreshold=4000000"
+)
 
 CONF = {
     "spark.ui.enabled": "false",
@@ -40,7 +45,7 @@ def start_session(settings: SparkSettings) -> SparkSession:
     if "PYSPARK_GATEWAY_PORT" not in os.environ:  # under spark-submit, Java runs and has its master
         require_java()
         conf |= {"spark.master": settings.master, "spark.driver.memory": settings.driver_memory}
-        conf["spark.driver.extraJavaOptions"] = "-XX:+UseParallelGC"
+        conf["spark.driver.extraJavaOptions"] = JAVA_OPTIONS
         if settings.master.startswith("local"):
             os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         if settings.master == "local[*]":

@@ -1,0 +1,100 @@
+"""The DAGs in a real Airflow, which runs in a process of its own because it configures itself on import."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from fontmill.lake.lake import Lake
+from tests.jobs.corpus.lakes import contents
+
+DESCRIBE = """
+import json
+from fontmill_jobs.scheduling.home import dags_folder, use_own_airflow
+from fontmill_jobs.settings import load_settings
+use_own_airflow(load_settings({"airflow.gpu_queue": "gpu"}))
+from airflow.dag_processing.dagbag import DagBag
+bag = DagBag(dags_folder())
+dags = {
+    name: {
+        "doc": dag.doc_md,
+        "schedule": repr(dag.schedule),
+        "params": {key: dag.params.get_param(key).schema.get("type") for key in dag.params},
+        "tasks": [(t.queue, t.retries, bool(t.execution_timeout), [a.name for a in t.outlets]) for t in dag.tasks],
+    }
+    for name, dag in bag.dags.items()
+}
+json.dump({"errors": bag.import_errors, "dags": dags}, open("dags.json", "w"))
+"""
+
+
+def test_every_dag_loads_and_is_wired_by_assets(tmp_path):
+    subprocess.run([sys.executable, "-c", DESCRIBE], cwd=tmp_path, check=True, capture_output=True)
+    found = json.loads((tmp_path / "dags.json").read_text())
+    assert found["errors"] == {}
+    dags = found["dags"]
+    for dag in dags.values():
+        assert "fails" in dag["doc"]
+        assert all(dag["params"].values())
+        assert all(retries and has_time_out for _, retries, has_time_out, _ in dag["tasks"])
+    assert {name: dag["tasks"][-1][3] for name, dag in dags.items()} == {
+        "rebuild_corpus": ["fontmill/corpus"],
+        "extract_features": ["fontmill/features"],
+        **{
+            f"train_{model}": [f"fontmill/{model}"] for model in ("encoder", "pairing", "text", "readability")
+        },
+    }
+    assert all(f"fontmill/{name}" in dags["extract_features"]["schedule"] for name in ("corpus", "encoder"))
+    assert all(
+        "fontmill/features" in dags[f"train_{m}"]["schedule"] for m in ("pairing", "text", "readability")
+    )
+    assert dags["extract_features"]["tasks"][0][0] == "gpu"
+    assert dags["rebuild_corpus"]["params"]["gate.max_shrink"] == "number"
+
+
+@pytest.fixture
+def through_airflow(tmp_path):
+    def command(*arguments):
+        line = [sys.executable, "-m", "fontmill_jobs", "run", "--airflow", "--lake", "scheduled", *arguments]
+        return subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+
+    return command
+
+
+def events(folder):
+    with closing(sqlite3.connect(folder / ".airflow/airflow.db")) as db:
+        return [
+            json.loads(extra)["version"]
+            for (extra,) in db.execute("SELECT extra FROM asset_event ORDER BY id")
+        ]
+
+
+@pytest.mark.usefixtures("with_corpus")
+def test_the_dags_give_the_same_tables_and_announce_only_what_is_new(
+    through_airflow, documents, run, tmp_path
+):
+    done = through_airflow(documents)
+    assert done.returncode == 0, done.stderr
+    assert "pairing: published" in done.stdout
+    assert "WARN" not in done.stdout + done.stderr
+    lake = Lake(tmp_path / "scheduled")
+    assert contents(lake) == contents(run.lake)
+    published = [version.id for version in lake.published().values()]
+    assert events(tmp_path) == published
+
+    assert "corpus: unchanged" in through_airflow().stdout
+    assert events(tmp_path) == published
+
+
+def test_a_failed_task_gives_its_cause(through_airflow, tmp_path):
+    (tmp_path / "out.txt").write_text("https://example.org/a.pdf\n")
+    command = [sys.executable, "-m", "fontmill_jobs", "sources", "add", ".", "--exclude", "out.txt"]
+    subprocess.run([*command, "--lake", "scheduled"], cwd=tmp_path, check=True, capture_output=True)
+    (tmp_path / "out.txt").unlink()
+    done = through_airflow()
+    assert done.returncode == 1
+    assert "The task crawl of rebuild_corpus failed" in done.stderr
+    assert "out.txt" in done.stderr
