@@ -63,7 +63,7 @@ _SIZED_CODE = re.compile(r"[A-Za-z]+\d+")
 _ITALIC_IS_OBLIQUE = ("Helvetica", "Courier")
 _NOT_TEXT = re.compile(
     r"""Symbol | Sym(?![a-z]) | [Dd]ings?(?![a-z]) | [Dd]ingbat | Icon(?!ic) | icons | Awesome | Emoji
-      | Math(?![a-z]|Design) | Mathematical | Mathitalic | MathDesign.*Extension | Ornament | Orns | Barcode
+      | (?<!Glosa)Math(?![a-z]|Design) | Mathematical | Mathitalic | MathDesign.*Extension | Ornament | Orns | Barcode
       | Pi(?![a-z]) | ^Marlett | ^MTExtra | ^Euclid(?:Extra|Fraktur) | ^Skak | ^Bravura | ^Emmentaler
       | ^(?:CM(?:BR)?|HFBR|DRM)(?:B?SY|MIB?|EX|BS|MB|SYM)\d | ^(?:MS[AB]M|EU[FRSE][MBX]|LASYB?|LINEW?)\d
       | ^(?:LCIRCLEW?|WASYB?|RSFS|STMARY|ESINT|DSROM|BBM|BBOLD|BBDING|LOGO[A-Z]*|XY[A-Z]+)\d

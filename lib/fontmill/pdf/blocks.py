@@ -27,9 +27,13 @@ class Blocks(NamedTuple):
     face: np.ndarray
     style: np.ndarray
     """One number for face, weight and size."""
+    is_bold: np.ndarray
+    is_monospaced: np.ndarray
     count: np.ndarray
     face_count: np.ndarray
     """Glyphs in the main face."""
+    listed_count: np.ndarray
+    """Glyphs in the items of a list."""
     kinds: np.ndarray
     words: np.ndarray
     lower_words: np.ndarray
@@ -62,11 +66,19 @@ def group_blocks(lines: Lines, text: str, is_text_face: np.ndarray) -> Blocks:
     first = np.flatnonzero(is_first)
     last = np.append(first[1:], len(style)) - 1
 
-    count, words, lower_words, kinds, face_count = (
+    count, words, lower_words, kinds, face_count, listed_count = (
         np.add.reduceat(column, first)
-        for column in (lines.count, lines.words, lines.lower_words, lines.kinds, lines.face_count)
+        for column in (
+            lines.count,
+            lines.words,
+            lines.lower_words,
+            lines.kinds,
+            lines.face_count,
+            lines.count * _is_listed(lines),
+        )
     )
     page, top, face = lines.page[first], lines.baseline[first], lines.face[first]
+    is_monospaced = lines.is_monospaced[first]
     letters = kinds[:, LOWER] + kinds[:, UPPER]
     is_cell = _in_table_row(page, top, words, letters)
 
@@ -74,8 +86,10 @@ def group_blocks(lines: Lines, text: str, is_text_face: np.ndarray) -> Blocks:
         (words >= 7) & (words >= 2.5 * (last - first + 1)) & (count < 12 * words) & (count > 2.5 * words)
     )
     is_prose &= (letters > 0.78 * count) & (lower_words > 0.42 * words) & is_text_face[face] & ~is_cell
-    code_limit = np.where(lines.is_monospaced[first], 0.008, 0.05)
-    is_prose &= kinds[:, CODE] <= code_limit * count
+    is_prose &= kinds[:, CODE] <= np.where(is_monospaced, 0.008, 0.05) * count
+    # Wordy monospaced text is comments or sample output, unless the whole document is typewritten.
+    if count[is_prose & is_monospaced].sum() < 2 * count[is_prose & ~is_monospaced].sum():
+        is_prose &= ~is_monospaced
     # References are thick with initials, abbreviations, years and page numbers.
     is_prose &= (kinds[:, PUNCTUATION] < 0.33 * words) | (kinds[:, DIGIT] < 0.02 * count)
     for block in np.flatnonzero(is_prose & (kinds[:, CODE] >= 2)).tolist():
@@ -83,9 +97,26 @@ def group_blocks(lines: Lines, text: str, is_text_face: np.ndarray) -> Blocks:
 
     return Blocks(
         *(first, last, page, np.minimum.reduceat(lines.left, first), np.maximum.reduceat(lines.right, first)),
-        *(top, lines.baseline[last], lines.size[first], face, style[first]),
-        *(count, face_count, kinds, words, lower_words, is_cell, is_prose),
+        *(
+            top,
+            lines.baseline[last],
+            lines.size[first],
+            face,
+            style[first],
+            lines.is_bold[first],
+            is_monospaced,
+        ),
+        *(count, face_count, listed_count, kinds, words, lower_words, is_cell, is_prose),
     )
+
+
+def _is_listed(lines: Lines) -> np.ndarray:
+    """The lines that open an item, and those that hang from one."""
+    number = np.arange(len(lines.page))
+    item = np.maximum.accumulate(number * lines.is_item)
+    hang = (lines.left - lines.left[item]) / lines.size
+    is_hanging = lines.is_item | (hang > 0.5) & (hang < 5) & (lines.page == lines.page[item])
+    return is_hanging & lines.is_item[item] & (np.maximum.accumulate(number * ~is_hanging) <= item)
 
 
 def _in_table_row(page: np.ndarray, top: np.ndarray, words: np.ndarray, letters: np.ndarray) -> np.ndarray:

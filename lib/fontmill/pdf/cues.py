@@ -1,137 +1,110 @@
-"""What speaks for and against a block being a heading. Each cue runs from 0 to about 1."""
-
-import re
-from collections import Counter
+"""What a block's style and place say for and against its being a heading, and a font's being the body."""
 
 import numpy as np
 
 from fontmill.pdf.layout import Layout
 from fontmill.pdf.lines import CODE, DIGIT, LOWER, UPPER
 from fontmill.pdf.surroundings import FAR
-
-Cues = dict[str, np.ndarray]
-
-_OPENINGS = re.compile(
-    r"""(?P<caption> (?i:fig(?:ure|ura|\.)?|tab(?:le|leau|elle|la|ella|ela|el|\.)?|abb(?:ildung|\.)|exhibit|chart
-                       |listing|algorithm|scheme|graph|photo|plate|map|box)\ ?[A-Z]{0,2}[-.]?[\dIVX]+\b
-                   | (?i:source|notes?):)
-      | (?P<numbered> (?:\d{1,2}(?:\.\d{1,2})*\.?|[IVX]{1,4}\.|[A-Z](?:\.\d{1,2})+\.?|[A-Z]\.)\ \w)
-      | (?P<marked> [^\w"“‘'„«¿¡§] | o\ [A-Z])
-      | (?P<lower_case> [a-zß-ÿ])""",
-    re.VERBOSE,
-)
-_ADDRESS = re.compile(
-    r"@\w|://|www\.|\b(?:19|20)\d\d[-/.]\d\d?[-/.]\d|\b\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\b[A-Z]\w{2,8}\.? \d\d?, ?(?:19|20)\d\d"
-)
-_LEADERS = re.compile(r"(?:[._…] ?){4}")
-_FIELD = re.compile(r": \S")
-_NO_DIGITS = str.maketrans("", "", "0123456789 ")
+from fontmill.pdf.wording import Cues, wording_cues
 
 
-def wording_cues(layout: Layout) -> Cues:
-    wordings = [layout.wording(block) for block in layout.candidates.tolist()]
-    opening = np.array([found.lastgroup if (found := _OPENINGS.match(text)) else "" for text in wordings])
-    ending = np.array([text[-1] for text in wordings])
-    return {
-        **{name: opening == name for name in ("caption", "numbered", "marked", "lower_case")},
-        "full_stop": ending == ".",
-        "colon": ending == ":",
-        "unfinished": (ending == ",") | (ending == ";") | (ending == "-"),
-        "address_or_date": np.array([bool(_ADDRESS.search(text)) for text in wordings]),
-        "leaders": np.array([bool(_LEADERS.search(text)) for text in wordings]),
-        "field": np.array([bool(_FIELD.search(text)) for text in wordings]),
-        "repeats": _repeats(layout, wordings),
+def heading_cues(layout: Layout) -> Cues:
+    """For each candidate."""
+    cues = wording_cues(layout) | _style_cues(layout) | _place_cues(layout)
+    # A style has one job throughout a document, so what its other blocks do counts too.
+    style = np.unique(layout.blocks.style[layout.candidates], return_inverse=True)[1]
+    uses = np.bincount(style)[style]
+    is_typical = (cues["prose_near"] > 0.6) & ~(
+        cues["crowded"] | cues["full_stop"] | cues["caption"] | cues["repeats"]
+    )
+    return cues | {
+        "style_leads_prose": (np.bincount(style, is_typical)[style] + 0.5) / (uses + 1),
+        "style_numbered": np.bincount(style, cues["numbered"])[style] / uses,
+        "style_recurs": np.maximum(
+            _ramp(np.log2(uses), 0, 2), 1 / len(layout.pages)
+        ),  # one page gives it no chance to
     }
 
 
-def _repeats(layout: Layout, wordings: list[str]) -> np.ndarray:
-    """Whether other pages say the same, page numbers aside, at the same height."""
-    heights = (layout.blocks.top[layout.candidates] // 6).tolist()
-    places = [(text.translate(_NO_DIGITS), height) for text, height in zip(wordings, heights, strict=True)]
-    seen = Counter(places)
-    return np.array([seen[place] > 1 for place in places])
-
-
-def find_cues(layout: Layout) -> Cues:
-    blocks, lines, around, own = layout.blocks, layout.lines, layout.around, layout.candidates
-    page, first = blocks.page[own], blocks.first[own]
-    model = layout.bodies.model[page]
-    size, body_size = blocks.size[own], blocks.size[model]
-    ratio = np.log2(size / body_size)
-    height, width = np.array([(sheet.height, sheet.width) for sheet in layout.pages])[page].T
-    count, kinds, words = blocks.count[own], blocks.kinds[own], blocks.words[own]
-    is_italic = np.array([*(face.is_italic for face in layout.faces), False])[blocks.face[own]]
-    is_bold, is_body_bold = lines.is_bold[first], lines.is_bold[blocks.first[model]]
-
-    above, below, beside, prose = around.above, around.below, around.beside, around.prose_below
-    space_above, space_below = above.distance / body_size, below.distance / body_size
-    has_prose, has_below = prose.distance < FAR, below.distance < FAR
-    leads_prose = has_prose & (below.block == prose.block)
-    follower = np.where(has_prose, prose.block, model)
-    indent = (blocks.left[own] - blocks.left[follower]) / body_size
-    off_centre = (
-        np.minimum(
-            np.abs(blocks.left[own] + blocks.right[own] - blocks.left[follower] - blocks.right[follower]),
-            np.abs(blocks.left[own] + blocks.right[own] - width),
-        )
-        / body_size
-    )
-    is_aligned = (indent < 0.5) & (indent > -6) | (off_centre < 2)
-    is_column = blocks.words[beside.block] >= 15
-    is_crowded = blocks.is_cell[own] | (beside.distance < 0.9 * size) | (beside.distance < FAR) & ~is_column
-
-    cues = wording_cues(layout)
-    cues |= {
-        "larger": (ratio / 0.25).clip(0, 1),
-        "much_larger": ((ratio - 0.25) / 0.6).clip(0, 1),
-        "smaller": (-ratio / 0.2).clip(0, 1),
-        "bold": is_bold & ~is_body_bold,
-        "italic": is_italic,
+def _style_cues(layout: Layout) -> Cues:
+    """How it is set, against its page's body text."""
+    blocks, own = layout.blocks, layout.candidates
+    body = layout.bodies.model[blocks.page[own]]
+    octaves = np.log2(blocks.size[own] / blocks.size[body])
+    count, kinds = blocks.count[own], blocks.kinds[own]
+    return {
+        "larger": _ramp(octaves, 0, 0.25),
+        "much_larger": _ramp(octaves, 0.25, 0.85),
+        "smaller": _ramp(octaves, 0, -0.2),
+        "bold": blocks.is_bold[own] & ~blocks.is_bold[body],
+        "italic": np.array([*(face.is_italic for face in layout.faces), False])[blocks.face[own]],
         "capitals": kinds[:, UPPER] > 4 * kinds[:, LOWER],
-        "other_face": blocks.face[own] != blocks.face[model],
-        "monospaced": lines.is_monospaced[first] & ~lines.is_monospaced[blocks.first[model]],
-        "mixed_faces": ((1 - blocks.face_count[own] / count) * 4).clip(0, 1),
-        "long": ((words - 8) / 12).clip(0, 1),
-        "wraps": blocks.last[own] > first,
-        "symbols": ((kinds[:, CODE] * 2 + np.maximum(kinds[:, DIGIT] - 4, 0)) / count * 5).clip(0, 1),
-        "space_above": space_above.clip(0, 1.2) / 1.2,
-        "nearer_below": ((np.minimum(space_above, 4) - np.minimum(space_below, 4)).clip(-1, 0.5) + 1) / 1.5,
-        "far_below": ((below.distance / size - 1.5) / 2.5).clip(0, 1),
-        "leads_prose": leads_prose,
-        "prose_near": has_prose * (1 - prose.distance / body_size / 20).clip(0, 1),
-        "prose_somewhere_below": has_prose,
+        "other_face": blocks.face[own] != blocks.face[body],
+        "monospaced": blocks.is_monospaced[own] * _ramp(octaves, 0.4, 0.1) * ~blocks.is_monospaced[body],
+        # In text of the body's size, a change of face is the end of a bold phrase. In a title it is a name.
+        "mixed_faces": _ramp(blocks.face_count[own] / count, 1, 0.75) * _ramp(octaves, 0.6, 0.1),
+        "long": _ramp(blocks.words[own], 8, 20),
+        "wraps": blocks.last[own] > blocks.first[own],
+        "symbols": _ramp((2 * kinds[:, CODE] + np.maximum(kinds[:, DIGIT] - 4, 0)) / count, 0, 0.2),
+    }
+
+
+def _place_cues(layout: Layout) -> Cues:
+    """Where it stands: a heading has space above it, stands alone in its column, and leads into prose."""
+    blocks, own = layout.blocks, layout.candidates
+    above, below, beside, prose, across, is_topmost = layout.around
+    body = layout.bodies.model[blocks.page[own]]
+    size, em, style = blocks.size[own], blocks.size[body], blocks.style[own]
+    height, width = np.array([(page.height, page.width) for page in layout.pages])[blocks.page[own]].T
+    space_above, space_below = above.distance / em, below.distance / em
+    has_prose, has_below = prose.distance < FAR, below.distance < FAR
+
+    column = np.where(has_prose, prose.block, body)
+    indent = (blocks.left[own] - blocks.left[column]) / em
+    middle = (blocks.left + blocks.right) / 2
+    off_centre = np.minimum(np.abs(middle[own] - middle[column]), np.abs(middle[own] - width / 2)) / em
+
+    # Text level with it is in another column if it is long, or if the paragraph below stops short of it.
+    stops_short = (blocks.right[column] < blocks.left[beside.block]) | (
+        blocks.left[column] > blocks.right[beside.block]
+    )
+    heads_a_column = (prose.distance < 3 * em) & stops_short & (blocks.last[column] > blocks.first[column])
+    has_company = blocks.is_cell[own] | ((beside.distance < FAR) & (blocks.words[beside.block] < 15))
+    return {
+        "space_above": _ramp(space_above, 0, 1.2),
+        "nearer_below": _ramp(np.minimum(space_above, 4) - np.minimum(space_below, 4), -1, 0.5),
+        "far_below": _ramp(below.distance / size, 1.5, 4),
+        "leads_prose": has_prose & (below.block == prose.block),
+        "prose_near": _ramp(prose.distance / em, 20, 0),
+        "prose_further_down": has_prose,
         "above_larger": has_below & (blocks.size[below.block] > 1.04 * size),
         "above_table": has_below & blocks.is_cell[below.block],
-        "in_a_series": has_below & (blocks.style[below.block] == blocks.style[own])
-        | (above.distance < 3 * size) & (blocks.style[above.block] == blocks.style[own]),
-        "under_a_title": (space_above < 5) & (blocks.size[above.block] > 1.25 * size) & ~cues["numbered"],
-        "aligned": is_aligned,
-        "crowded": is_crowded,
-        "overlaid": around.is_overlaid,
-        "head_margin": around.is_topmost * ((0.09 - blocks.top[own] / height) / 0.03).clip(0, 1),
+        "in_a_series": (has_below & (blocks.style[below.block] == style))
+        | ((above.distance < 3 * size) & (blocks.style[above.block] == style)),
+        "under_a_title": (space_above < 5) & (blocks.size[above.block] > 1.25 * size),
+        "aligned": ((indent < 0.5) & (indent > -6)) | (off_centre < 2),
+        "crowded": (has_company & ~heads_a_column) | (beside.distance < 0.7 * np.minimum(size, em)),
+        "overlaid": across.distance < FAR,
+        "topmost": is_topmost,
+        "head_margin": is_topmost * _ramp(blocks.top[own] / height, 0.09, 0.06) * _ramp(size / em, 3, 1.6),
         "foot_margin": blocks.top[own] > 0.91 * height,
-        "topmost": around.is_topmost,
     }
-    # A style has one job throughout a document, so what its other blocks do counts too.
-    style = np.unique(blocks.style[own], return_inverse=True)[1]
-    uses = np.bincount(style)[style]
-    is_typical = (
-        (cues["prose_near"] > 0.6) & ~is_crowded & ~cues["full_stop"] & ~cues["caption"] & ~cues["repeats"]
-    )
-    cues["style_leads_prose"] = (np.bincount(style, is_typical)[style] + 0.5) / (uses + 1)
-    cues["style_numbered"] = np.bincount(style, cues["numbered"])[style] / uses
-    cues["style_recurs"] = (np.log2(uses) / 2).clip(0, 1)
-    return cues
 
 
 def body_cues(layout: Layout) -> Cues:
-    """For each page, what says that its commonest prose font is that of its paragraphs."""
-    blocks, bodies = layout.blocks, layout.bodies
-    block, page_count = bodies.block, len(layout.pages)
+    """For each page, whether its commonest prose font is that of its paragraphs."""
+    blocks, bodies, page_count = layout.blocks, layout.bodies, len(layout.pages)
     in_cells = np.bincount(blocks.page, blocks.count * blocks.is_cell, page_count)
+    is_body = blocks.is_prose & (blocks.face == blocks.face[bodies.block[blocks.page]])
+    unlisted = np.bincount(blocks.page, (blocks.count - blocks.listed_count) * is_body, page_count)
     return {
-        "amount": (np.log2(np.maximum(bodies.count, 1) / 40) / 4).clip(0, 1),
-        "contested": ((0.8 - bodies.share) / 0.3).clip(0, 1),
-        "usual_style": blocks.style[block] == blocks.style[bodies.usual],
-        "among_cells": (in_cells / (in_cells + bodies.count + 1)),
+        "outside_lists": _ramp(unlisted, 0, 120),
+        "amount": _ramp(np.log2(bodies.count + 1), 5.3, 9.3),
+        "contested": _ramp(bodies.share, 0.8, 0.5),
+        "usual_style": blocks.style[bodies.block] == blocks.style[bodies.usual],
+        "among_cells": in_cells / (in_cells + bodies.count + 1),
     }
+
+
+def _ramp(values: np.ndarray, at_zero: float, at_one: float) -> np.ndarray:
+    return np.minimum(np.maximum((values - at_zero) / (at_one - at_zero), 0), 1)

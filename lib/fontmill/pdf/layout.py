@@ -9,6 +9,7 @@ from fontmill.pdf.blocks import Blocks, Bodies, find_bodies, group_blocks
 from fontmill.pdf.glyphs import Page
 from fontmill.pdf.lines import ASCENT, DESCENT, FOREIGN, LOWER, UNREADABLE, UPPER, Lines
 from fontmill.pdf.records import Box
+from fontmill.pdf.rules import ruled_prose
 from fontmill.pdf.surroundings import Surroundings, look_around
 from fontmill.pdf.typefaces import Typeface
 
@@ -16,7 +17,7 @@ MOST_CANDIDATES_A_PAGE = 24
 
 
 class Layout(NamedTuple):
-    pages: Sequence[Page]
+    pages: list[Page]
     faces: Sequence[Typeface]
     text: str
     lines: Lines
@@ -43,9 +44,11 @@ class Layout(NamedTuple):
         return self.faces[face].font_id if face >= 0 else None
 
 
-def lay_out(pages: Sequence[Page], faces: Sequence[Typeface], lines: Lines, text: str) -> Layout:
+def lay_out(pages: list[Page], faces: Sequence[Typeface], lines: Lines, text: str) -> Layout:
     is_text_face = np.array([*(face.is_text for face in faces), True])
     blocks = group_blocks(lines, text, is_text_face)
+    ruled = ruled_prose(pages, blocks)
+    blocks.is_prose[ruled], blocks.is_cell[ruled] = False, True
     bodies = find_bodies(blocks, len(pages))
     letters = blocks.kinds[:, LOWER] + blocks.kinds[:, UPPER]
     foreign = blocks.kinds[:, FOREIGN] * is_text_face[blocks.face]
@@ -57,6 +60,8 @@ def lay_out(pages: Sequence[Page], faces: Sequence[Typeface], lines: Lines, text
     ratio = blocks.size / np.where(model >= 0, blocks.size[model], blocks.size.min())
     is_capitals = blocks.kinds[:, UPPER] > 4 * blocks.kinds[:, LOWER]
     differs = (ratio > 1.06) | (blocks.style >> 12 != blocks.style[model] >> 12) | is_capitals
+    # A listing has many short blocks, and they are not worth a closer look.
+    differs &= ~(blocks.is_monospaced & ~blocks.is_monospaced[model] & (ratio < 1.06))
     is_short = (blocks.last - blocks.first < np.where(ratio > 1.3, 5, 3)) & (blocks.words <= 30)
     is_wording = (
         (letters >= 3)

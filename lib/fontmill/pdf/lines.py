@@ -42,6 +42,8 @@ class Lines(NamedTuple):
     words: np.ndarray
     lower_words: np.ndarray
     """Words that begin with a lower-case letter."""
+    is_item: np.ndarray
+    """Whether it opens with a bullet or a list's number or letter."""
     span: np.ndarray
     """One of the spans in its main face."""
     text_start: np.ndarray
@@ -98,6 +100,14 @@ def join_lines(
     line = np.arange(len(starts)).repeat(count)
     kinds = np.bincount(line * len(KINDS) + kind, minlength=len(starts) * len(KINDS)).reshape(-1, len(KINDS))
     main, face, face_count = _main_runs(used, spans, span, starts, line, size)
+    label_end = np.append(word_starts, len(kept))[first_word + 1] - 1
+    is_closed = (code[label_end] == ord(".")) | (code[label_end] == ord(")"))
+    is_item = (label_end - starts < 5) & (
+        is_closed
+        | (label_end == starts) & (kind[starts] > DIGIT)
+        | (code[label_end] == ord("o")) & (label_end == starts)
+    )
+    is_item &= (kind[starts] > UPPER) | (label_end - starts < 2)
     lines = Lines(
         page=spans.page[span[starts]],
         left=left[starts],
@@ -114,6 +124,7 @@ def join_lines(
         kinds=kinds,
         words=words,
         lower_words=np.add.reduceat((kind.take(word_starts) == LOWER).astype(np.intp), first_word),
+        is_item=is_item,
         span=span[main],
         text_start=starts + first_word + 1,
         text_end=starts + first_word + count + words,
@@ -213,8 +224,11 @@ def _on_page_once(lines: Lines, pages: list[Page]) -> Lines:
         & (lines.count[a] == lines.count[b])
         & (lines.face[a] == lines.face[b])
     )
-    keep[b[is_copy]] = False
-    lines.is_bold[a[is_copy]] = True
+    if is_copy.any():
+        groups = np.flatnonzero(np.append(True, ~is_copy))
+        topmost = np.maximum.reduceat(order, groups)
+        keep &= np.bincount(topmost, minlength=len(keep)) > 0
+        lines.is_bold[topmost[np.diff(groups, append=len(order)) > 1]] = True
     return lines if keep.all() else lines.take(np.flatnonzero(keep))
 
 

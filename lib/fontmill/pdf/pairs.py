@@ -4,19 +4,22 @@ The paper takes the largest text as the header and the nearest long line as the 
 largest block that is likely to be a heading, and the body is the page's main paragraph font.
 """
 
+import re
 import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 
-from fontmill.pdf.cues import body_cues, find_cues
+from fontmill.pdf.cues import body_cues, heading_cues
 from fontmill.pdf.layout import Layout
 from fontmill.pdf.records import Box, HeaderBodyPair, HeaderSubheaderPair
 from fontmill.pdf.scorer import Scorer, probability
 from fontmill.pdf.settings import DetectSettings
 from fontmill.pdf.subheaders import subheader_confidence
 
-_NEVER_A_HEADING = ("caption", "leaders", "overlaid")
+NEVER_A_HEADING = ("caption", "leaders", "overlaid")
+_ACCENTS = dict(zip("`´ˆ˜¨˚ˇ¸", "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
+_LOOSE_ACCENT = re.compile(r"((?<=\w)`|[´ˆ˜¨˚ˇ¸])([aceinorsuyzıACEINORSUYZ])")
 _CLOSE_CALL = 0.1
 """A larger heading is preferred to the likeliest one if its confidence is within this of it."""
 
@@ -32,9 +35,9 @@ def find_matches(layout: Layout, scorer: Scorer, settings: DetectSettings) -> tu
     blocks, own = layout.blocks, layout.candidates
     if not len(own):
         return [], []
-    cues = find_cues(layout)
+    cues = heading_cues(layout)
     is_named = np.array([*(face.font_id is not None for face in layout.faces), False])[blocks.face]
-    is_possible = is_named[own] & ~np.any([cues[name] for name in _NEVER_A_HEADING], axis=0)
+    is_possible = is_named[own] & ~np.any([cues[name] for name in NEVER_A_HEADING], axis=0)
     is_heading = probability(scorer.heading, cues) * is_possible
 
     page = blocks.page[own]
@@ -94,4 +97,8 @@ def _placement(layout: Layout, block: int) -> tuple[str, float, Box]:
 
 
 def _text(layout: Layout, block: int) -> str:
-    return unicodedata.normalize("NFKC", layout.wording(block))
+    """With ligatures spelled out, and TeX's accents put on the letters that they are drawn over."""
+    accented = _LOOSE_ACCENT.sub(
+        lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], layout.wording(block)
+    )
+    return unicodedata.normalize("NFKC", accented)

@@ -89,13 +89,21 @@ class _Sight:
 
 
 def _deciding_lines(layout: Layout, matches: list[Match]) -> list[int]:
-    """The first line of each matched block, and of each page's body and largest text."""
-    blocks = layout.blocks
-    order = np.lexsort((-blocks.size, blocks.page))
-    largest = order[np.diff(blocks.page[order], prepend=-1) > 0]
-    bodies = layout.bodies.block[layout.bodies.block >= 0]
+    """The first line of each block that made a match or, on a page without one, may have prevented it."""
+    blocks, around = layout.blocks, layout.around
     matched = [block for match in matches for block in match[:2]]
-    return blocks.first[[*largest.tolist(), *bodies.tolist(), *matched]].tolist()
+    is_open = np.bincount(blocks.page[matched], minlength=len(layout.pages)) == 0
+    order = np.lexsort((-blocks.count, -blocks.size, blocks.page))
+    largest = order[np.diff(blocks.page[order], prepend=-1) > 0]
+    is_stuck = (
+        np.bincount(largest[is_open[blocks.page[largest]]], minlength=len(blocks.page))[layout.candidates] > 0
+    )
+    in_the_way = [
+        side.block[is_stuck & (side.distance < blocks.size[layout.candidates])]
+        for side in (around.above, around.below, around.beside, around.across)
+    ]
+    bodies = layout.bodies.block[is_open & (layout.bodies.block >= 0)]
+    return blocks.first[np.concatenate([np.array(matched, np.intp), largest, bodies, *in_the_way])].tolist()
 
 
 def _sample(layout: Layout) -> str:

@@ -9,7 +9,7 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
-from fontmill.pdf.cues import Cues
+from fontmill.pdf.wording import Cues
 
 Weights = dict[str, float]
 """Log-odds for each cue, and for `bias`."""
@@ -26,5 +26,6 @@ def shipped_scorer() -> Scorer:
 
 
 def probability(weights: Weights, cues: Cues) -> np.ndarray:
-    odds = np.array([weights[name] for name in cues]) @ np.array(list(cues.values()), float) + weights["bias"]
-    return 1 / (1 + np.exp(-odds))
+    names = [name for name in weights if name != "bias"]
+    odds = np.array([weights[name] for name in names]) @ np.array([cues[name] for name in names], float)
+    return 1 / (1 + np.exp(-odds - weights["bias"]))

@@ -1,26 +1,85 @@
-"""A sub-header is the block right under a header that is a heading too, of the same rank or a lower one."""
+"""A sub-header is the block right under a header that is a heading of lower rank, a subtitle or a standfirst."""
 
 import re
 
 import numpy as np
 
-from fontmill.pdf.cues import Cues
 from fontmill.pdf.layout import Layout
+from fontmill.pdf.scorer import probability
+from fontmill.pdf.wording import Cues
 
+_WIDEST_GAP = 2.5
+"""In ems of the header."""
 _BYLINE = re.compile(
-    r"""@\w | \b(?:19|20)\d\d\b.{0,8}$ | ^(?i:by|par|von|por|version|v\d|authors?|prepared)\b | [*∗†‡]
-      | ^(?:(?:[A-Z][^\W\d]+|[A-Z]\.|v[ao]n|de)[- ]?){2,4}(?:$|[,\d]|\ and\ )""",
+    r"""^(?i:by|par|von|por|ver\.|v\.?\ ?\d|prepared|presented|submitted)\b | ^["“„«] | [*∗†‡]
+      | (?i:\bauthors?:|\bversion\ \d) | \b[A-Z]\.[- ]?[A-Z]""",
     re.VERBOSE,
 )
+_CONTINUES = re.compile(r"(?:[,&]|\b(?:and|or|of|for|the|in|to|with|on|a|an))$", re.IGNORECASE)
+# Log-odds, set by eye and not fitted: structure tags seldom mark a subtitle.
+_WEIGHTS = {
+    "bias": -0.5,
+    "larger": 2.5,
+    "bold": 2,
+    "italic": 1.5,
+    "other_face": 0.7,
+    "capitals": 0.5,
+    "numbered": 2,
+    "smaller": -2.5,
+    "monospaced": -4,
+    "mixed_faces": -5,
+    "long": -2,
+    "symbols": -4,
+    "marked": -5,
+    "lower_case": -3,
+    "full_stop": -2,
+    "colon": -3,
+    "unfinished": -5,
+    "address_or_date": -7,
+    "crowded": -9,
+    "in_a_series": -3,
+    "above_table": -1,
+}
 
 
 def subheader_confidence(
     layout: Layout, cues: Cues, is_heading: np.ndarray, is_possible: np.ndarray
 ) -> np.ndarray:
-    """For each candidate, how sure it is that it is a header and the block below it is its sub-header."""
+    """For each candidate, how sure it is that it is a header and that the block below it is its sub-header."""
     blocks, own, below = layout.blocks, layout.candidates, layout.around.below
-    sub = own.searchsorted(below.block).clip(0, len(own) - 1)
-    size, sub_size = blocks.size[own], blocks.size[below.block]
-    is_pair = (own[sub] == below.block) & is_possible & is_possible[sub] & (below.distance < 2.5 * size)
-    is_pair &= (blocks.style[below.block] != blocks.style[own]) & (sub_size < 1.02 * size)
-    return is_pair * is_heading * is_heading[sub]
+    sub = np.minimum(own.searchsorted(below.block), len(own) - 1)
+    size = blocks.size[own]
+    is_pair = (
+        (own[sub] == below.block) & is_possible & is_possible[sub] & (below.distance < _WIDEST_GAP * size)
+    )
+    # At one size, only a lighter or sloped face on a line of its own has a lower rank.
+    is_lesser = (cues["italic"][sub] | ~blocks.is_bold[below.block]) & blocks.is_bold[own] & ~cues["italic"]
+    is_lesser |= cues["numbered"] & cues["numbered"][sub] & (blocks.style[below.block] != blocks.style[own])
+    is_pair &= blocks.size[below.block] < np.where(is_lesser, 1.02, 0.95) * size
+
+    # A cover's title leads into no prose, so it is known by its size alone.
+    largest = np.zeros(len(layout.pages))
+    np.maximum.at(largest, blocks.page[own], size)
+    is_title = (size >= largest[blocks.page[own]]) & (cues["much_larger"] > 0.3)
+    is_title &= ~(cues["crowded"] | cues["repeats"] | cues["lower_case"] | cues["address_or_date"])
+    is_subheader = probability(_WEIGHTS, {name: cues[name][sub] for name in _WEIGHTS if name != "bias"})
+    confidence = is_pair * np.maximum(is_heading, 0.9 * is_title) * is_subheader
+
+    for index in np.flatnonzero(confidence > 0.05).tolist():
+        header, subheader = layout.wording(own.item(index)), layout.wording(below.block.item(index))
+        is_plain_under_title = (
+            is_title[index] and not cues["numbered"][index] and not cues["bold"][sub[index]]
+        )
+        if (
+            _BYLINE.search(subheader)
+            or _CONTINUES.search(header)
+            or (is_plain_under_title and _is_names(subheader))
+        ):
+            confidence[index] *= 0.1
+    return confidence
+
+
+def _is_names(text: str) -> bool:
+    """Capitalised words alone under a title are more often its authors than a subtitle."""
+    words = re.sub(r"\(.*?\)|\b(?:and|van|von|de)\b|&", " ", text).split()
+    return len(words) > 1 and all(word[0].isupper() for word in words) and not text.isupper()

@@ -23,9 +23,9 @@ class Surroundings(NamedTuple):
     beside: Neighbour
     prose_below: Neighbour
     """The nearest prose under it in the page's body font, whatever lies between."""
+    across: Neighbour
+    """Text that it lies across, as a stamp or a watermark does."""
     is_topmost: np.ndarray
-    is_overlaid: np.ndarray
-    """Whether it lies across other text, as a stamp or a watermark does."""
 
 
 def look_around(blocks: Blocks, chosen: np.ndarray, is_body: np.ndarray) -> Surroundings:
@@ -40,11 +40,11 @@ def look_around(blocks: Blocks, chosen: np.ndarray, is_body: np.ndarray) -> Surr
     own = chosen.repeat(count)
 
     ceiling, floor = blocks.top - ASCENT * blocks.size, blocks.bottom + DESCENT * blocks.size
-    across = np.maximum(blocks.left[other] - blocks.right[own], blocks.left[own] - blocks.right[other])
+    apart = np.maximum(blocks.left[other] - blocks.right[own], blocks.left[own] - blocks.right[other])
     down, up = ceiling[other] - floor[own], ceiling[own] - floor[other]
     slack = -0.35 * np.minimum(blocks.size[own], blocks.size[other])
     is_wording = (blocks.kinds[:, LOWER] + blocks.kinds[:, UPPER] >= 2)[other]
-    is_stacked = across < 0
+    is_stacked = apart < 0
     is_level = (down <= slack) & (up <= slack) & (other != own)
 
     def nearest(distance: np.ndarray, is_eligible: np.ndarray) -> Neighbour:
@@ -55,7 +55,7 @@ def look_around(blocks: Blocks, chosen: np.ndarray, is_body: np.ndarray) -> Surr
     # A short heading may end before an indented first line or a list begins.
     is_below = (
         (down > slack)
-        & (across < 3 * blocks.size[own])
+        & (apart < 3 * blocks.size[own])
         & is_wording
         & (is_stacked | (blocks.left[other] > blocks.left[own]))
     )
@@ -63,9 +63,9 @@ def look_around(blocks: Blocks, chosen: np.ndarray, is_body: np.ndarray) -> Surr
         above=nearest(up, is_stacked & (up > slack)),
         below=nearest(down, is_below),
         beside=nearest(
-            across, is_level & ~is_stacked & (is_wording | (blocks.left[other] > blocks.left[own]))
+            apart, is_level & ~is_stacked & (is_wording | (blocks.left[other] > blocks.left[own]))
         ),
         prose_below=nearest(down, is_below & is_body[other]),
+        across=nearest(apart, is_level & is_stacked & (blocks.words[other] > 3)),
         is_topmost=~np.logical_or.reduceat((up > slack) & is_wording, offsets),
-        is_overlaid=np.logical_or.reduceat(is_level & is_stacked & (blocks.words[other] > 3), offsets),
     )

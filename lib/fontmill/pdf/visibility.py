@@ -17,6 +17,7 @@ from fontmill.pdf.records import Box
 _LEAST_CONTRAST = 0.06
 """Of any of red, green and blue, from 0 to 1."""
 _CLEAR_CONTRAST = 0.25
+_LEAST_OVERLAP = 0.02
 _MOST_PIXELS_TO_DECODE = 300_000
 _WHITE = (1.0, 1.0, 1.0)
 _IDENTITY = mupdf.FzMatrix()
@@ -65,7 +66,7 @@ class Probe(mupdf.FzDevice2):
         self, _: Any, path: Any, __: Any, matrix: Any, space: Any, colour: Any, alpha: float, how: Any
     ) -> None:
         share = self._share(mupdf.ll_fz_bound_path(path, None, matrix))
-        if share > 0.3:
+        if share > _LEAST_OVERLAP:
             is_solid = share > 0.95 and alpha > 0.97 and mupdf.ll_fz_path_is_rect(path, matrix)
             self._paint(_rgb(space, colour, how), is_solid)
 
@@ -77,13 +78,13 @@ class Probe(mupdf.FzDevice2):
 
     def fill_image(self, _: Any, image: Any, matrix: Any, alpha: float, __: Any) -> None:
         share = self._share(mupdf.ll_fz_transform_rect(_UNIT.internal(), matrix))
-        if share > 0.3:
+        if share > _LEAST_OVERLAP:
             # Decoding a photograph costs as much as a hundred pages. Text on top of one is taken as seen.
             self._is_dear |= image.w * image.h > _MOST_PIXELS_TO_DECODE
             self._paint(None, share > 0.95 and alpha > 0.97 and not image.mask and not image.use_colorkey)
 
     def fill_image_mask(self, _: Any, __: Any, matrix: Any, *___: Any) -> None:
-        if self._share(mupdf.ll_fz_transform_rect(_UNIT.internal(), matrix)) > 0.3:
+        if self._share(mupdf.ll_fz_transform_rect(_UNIT.internal(), matrix)) > _LEAST_OVERLAP:
             self._paint(None, is_solid=False)
 
     def fill_shade(self, *_: Any) -> None:

@@ -1,0 +1,62 @@
+"""What a block's words say for and against its being a heading."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from fontmill.pdf.layout import Layout
+from fontmill.pdf.lines import CODE, DIGIT, PUNCTUATION
+
+Cues = dict[str, np.ndarray]
+"""By name, one value for each candidate or page, from 0 to 1."""
+
+_OPENINGS = re.compile(
+    r"""(?P<caption> (?i:fig(?:ure|ura|\.)? | tab(?:le|leau|elle|la|ella|ela|el|\.)? | abb(?:ildung|\.) | exhibit
+                       | chart | listing | algorithm | scheme | graph | photo | plate | map)
+                     (?: \ ?[A-Z]{0,2}[-.]?(?:\d+|[IVX]+)\b | [.:] )
+                   | (?i:source|notes?): )
+      | (?P<numbered> (?: \d{1,2}(?:\.\d{1,2})*\.? | [IVX]{1,4}\. | [A-Z](?:\.\d{1,2})+\.? | [A-Z]\. ) \ \w )
+      | (?P<marked> [^\w"“‘'„«¿¡§] | o\ [A-Z] )
+      | (?P<lower_case> [a-zß-ÿ] )""",
+    re.VERBOSE,
+)
+_ADDRESS = re.compile(r"\w@\w|://|www\.")
+_DATE = re.compile(
+    r"\d[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.]\d\d?[-/.]\d|\d\d?,? (?:\w{3,9}\.? )?(?:19|20)\d\d|^\w{3,9},? (?:19|20)\d\d$"
+)
+_LEADERS = re.compile(r"(?:[._…] ?){4}")
+
+
+def wording_cues(layout: Layout) -> Cues:
+    wordings = [layout.wording(block) for block in layout.candidates.tolist()]
+    opening = np.array([found.lastgroup if (found := _OPENINGS.match(text)) else "" for text in wordings])
+    ending = np.array([text[-1] for text in wordings])
+    kinds = layout.blocks.kinds[layout.candidates]
+
+    def contains(pattern: re.Pattern[str], is_worth_a_look: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(wordings), bool)
+        found[
+            [index for index in np.flatnonzero(is_worth_a_look).tolist() if pattern.search(wordings[index])]
+        ] = True
+        return found
+
+    return {
+        **{name: opening == name for name in _OPENINGS.groupindex},
+        "full_stop": ending == ".",
+        "colon": ending == ":",
+        "unfinished": (ending == ",") | (ending == ";") | (ending == "-"),
+        "address_or_date": contains(_ADDRESS, kinds[:, PUNCTUATION] > 0)
+        | contains(_DATE, kinds[:, DIGIT] >= 4),
+        "leaders": contains(_LEADERS, kinds[:, PUNCTUATION] + kinds[:, CODE] >= 4),
+        "repeats": _repeats(layout, wordings),
+    }
+
+
+def _repeats(layout: Layout, wordings: list[str]) -> np.ndarray:
+    """Whether another page says the same at the same height, a page number at either end aside."""
+    heights = (layout.blocks.top[layout.candidates] // 6).tolist()
+    places = [(text.strip("0123456789 "), height) for text, height in zip(wordings, heights, strict=True)]
+    pages = layout.blocks.page[layout.candidates].tolist()
+    seen = Counter(place for place, _ in set(zip(places, pages, strict=True)))
+    return np.array([seen[place] > 1 for place in places])
