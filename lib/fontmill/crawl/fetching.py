@@ -39,16 +39,14 @@ class Fetcher:
         """Tries as often as the settings allow. If nothing is learnt, the last answer stands."""
         while True:
             try:
-                result = await self._try(visit, last)
+                return await self._try(visit, last)
             except PrivateAddress:
-                return Answer("private_address", "The host is on a private network, and was not named"), {}
+                reason = "The host is on a private network, and was not named"
+                return _kept(last, reason) or Answer("private_address", reason), {}
             except Failure as failure:
                 visit.attempts += 1
                 if not self.client.back_off(visit.url, failure, visit.attempts):
-                    is_good = last and (last.is_stored or last.outcome in (PAGE, REDIRECT))
-                    return replace(last if last and is_good else Answer(FAILED), failure=str(failure)), {}
-            else:
-                return result
+                    return _kept(last, str(failure)) or Answer(FAILED, failure=str(failure)), {}
 
     def can_reuse(self, answer: Answer, visit: Visit) -> bool:
         """Whether an answer, if it is still true, holds all that the visit needs."""
@@ -135,6 +133,11 @@ class Fetcher:
             else:
                 self.warc.add(url, answer, body)
         return answer
+
+
+def _kept(last: Answer | None, failure: str) -> Answer | None:
+    is_good = last is not None and (last.is_stored or last.outcome in (PAGE, REDIRECT))
+    return replace(last, failure=failure) if last and is_good else None
 
 
 def _page(visit: Visit, answer: Answer, found: Links) -> tuple[Answer, Secrets]:

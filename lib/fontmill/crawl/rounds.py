@@ -32,6 +32,7 @@ from fontmill.sources.settings import CrawlSettings
 UNFINISHED = "raw/unfinished.json"
 RESUME_SECONDS = 24 * 3600
 """A crawl that stopped longer ago than this starts afresh."""
+FIRST_ROUND_SECONDS = 5.0
 URLS_PER_TASK = 250_000
 
 Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
@@ -80,7 +81,10 @@ def crawl_sources(
     done = number = 0
     while busy := sorted({*mail, *(task for task, report in latest.items() if report.waiting_count)}):
         tasks = [Task(t, number, latest[t].memory if t in latest else None, mail.get(t, [])) for t in busy]
-        reports: list[Report] = list(spread(partial(work, plan), tasks))
+        # Rounds start short and grow, so that a killed task loses little of a short crawl too.
+        seconds = min(settings.round_seconds, max(FIRST_ROUND_SECONDS, (time.time() - now) / 4))
+        this_round = replace(plan, settings=msgspec.structs.replace(settings, round_seconds=seconds))
+        reports: list[Report] = list(spread(partial(work, this_round), tasks))
         latest |= {report.number: report for report in reports}
         mail = _deliver([report.mail for report in reports], count)
         nodes += [node for report in reports for node in report.nodes]

@@ -17,7 +17,7 @@ from fontmill.sources.lists import read_list
 from fontmill.sources.location import Location
 from fontmill.sources.places import is_web
 
-URL_COLUMNS = ("url", "uri", "link", "pdf_url")
+URL_COLUMNS = ("pdf_url", "url", "uri", "link")
 
 
 class Sown(NamedTuple):
@@ -63,7 +63,7 @@ def _addresses(plan: Plan, source: str) -> Iterator[URL | Location]:
 
 
 def _listed(source: str) -> Iterator[URL | Location]:
-    entries = read_list(source, URL_COLUMNS)
+    entries = read_list(source, URL_COLUMNS)[0]
     first = next((number for number, entry in enumerate(entries) if "://" in entry or ".pdf" in entry), 0)
     for entry in entries[first:]:  # what comes before is a title or a header
         yield urls.parse(entry) or Location(urls.shown(entry), "invalid_url", "Not an http or https URL")

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from fontmill.sources.settings import CrawlSettings
 from fontmill.sources.web import user_agent
 
 WARC_BYTES = 1 << 30
+DNS_THREADS = 64
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ class _Shift:
         visits = memory.waiting + [visit for visit in mail if memory.frontier.admit(visit, plan.settings)]
         for visit in visits:  # now, because a slow read would stall the requests under way
             self._index.get(visit.url)
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(DNS_THREADS))
         self._client = Client(plan.settings, plan.named_hosts, memory.manners, plan.resolver())
         max_bytes = int(plan.settings.max_megabytes * 1e6)
         self._fetcher = Fetcher(self._client, self._warc, max_bytes, plan.exclusions.digests)

@@ -13,6 +13,8 @@ from boto3.exceptions import Boto3Error
 from botocore import exceptions
 from botocore.config import Config
 
+from fontmill.errors import FontmillError
+
 ATTEMPTS = 12
 """With boto3's pauses, which double up to 20 s, this rides out about a minute of 503s."""
 BODY_ATTEMPTS = 4
@@ -44,6 +46,8 @@ def os_errors(uri: str) -> Iterator[None]:
         yield
     except exceptions.ClientError as error:
         status, details = error.response["ResponseMetadata"]["HTTPStatusCode"], error.response["Error"]
+        if details.get("Code") == "NoSuchBucket":  # or a misspelt lake would pass for an empty one
+            raise FontmillError(f"The bucket of {uri} does not exist.") from None
         # Only the code is kept: the messages about keys and signatures can quote them.
         cause = f"S3 answered {status} ({details.get('Code')})"
         raise OSError(_ERRNO_BY_STATUS.get(status, errno.EIO), cause, uri) from None

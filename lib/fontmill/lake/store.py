@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import re
 import shutil
 import uuid
 from abc import ABC, abstractmethod
@@ -148,6 +149,7 @@ class FolderStore(Store):
 def open_store(root: str) -> Store:
     """The store at a folder or at `s3://bucket/prefix`. Nothing is created until something is written."""
     if root.startswith("s3://"):
+        require_bucket(root)
         from fontmill.lake.s3_store import S3Store
 
         return S3Store(root.rstrip("/"))
@@ -157,6 +159,11 @@ def open_store(root: str) -> Store:
     if path.is_file():
         raise FontmillError(f"{path} is a file, and a lake must be a folder.")
     return FolderStore(str(path))
+
+
+def require_bucket(uri: str) -> None:
+    if not re.match(r"s3://[\w.-]+(/|$)", uri):
+        raise FontmillError("An S3 address is s3://bucket/prefix. Its keys go in the AWS_* variables.")
 
 
 def _make_folder(path: Path) -> None:

@@ -19,7 +19,7 @@ from fontmill.sources.places import open_place
 from fontmill.sources.warc import open_capture
 from fontmill.user_tables import read_table
 
-INDEX_SUFFIXES = (".parquet", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".cdx", ".cdxj")
+INDEX_SUFFIXES = (".parquet", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".cdx", ".cdxj", ".gz")
 _REQUIRED = {
     "url": "url",
     "warc_filename": "filename",

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from fontmill.errors import FontmillError
@@ -39,14 +41,19 @@ class Exclusions:
         return self.covers(location.uri) or (location.origin is not None and self.covers(location.origin))
 
 
-def read_exclusions(path: str | Path | None) -> Exclusions:
-    """A text file or table of URLs, paths and SHA-256 digests. A relative path starts beside the list."""
-    if path is None:
-        return Exclusions()
-    source = str(path) if is_s3(str(path)) else str(Path(path).expanduser().absolute())
+def read_exclusions(lists: Sequence[str]) -> Exclusions:
+    """Text files or tables of URLs, paths and SHA-256 digests. A relative path starts beside its list."""
+    parts = [_read(place) for place in lists]
+    return Exclusions(
+        frozenset().union(*(part.digests for part in parts)),
+        frozenset().union(*(part.places for part in parts)),
+    )
+
+
+def _read(source: str) -> Exclusions:
     digests: set[str] = set()
     places: set[str] = set()
-    for entry in read_list(source, COLUMNS):
+    for entry in chain(*read_list(source, COLUMNS)):
         if digest := _DIGEST.fullmatch(entry):
             digests.add(digest[1].lower())
         elif place := _place(entry.removesuffix("*") if entry.endswith("/*") else entry, source):
@@ -67,7 +74,7 @@ def _place(entry: str, source: str) -> str | None:
     outer, mark, member = entry.partition("!/")
     path = Path(os.path.expanduser(path_of(outer)))  # noqa: PTH111  # Path's raises for an unknown user
     if not path.is_absolute():
-        path = Path(source).parent / path
+        path = Path(path_of(source)).absolute().parent / path
         if not os.path.lexists(path):
             return None
     return place_of(os.path.normpath(path)) + mark + member

@@ -43,7 +43,9 @@ def walk_prefix(root: str, suffixes: tuple[str, ...], skip: str | None) -> Itera
 
     bucket = s3.address(root)["Bucket"]
     skipped = f"{skip}/" if skip and skip.startswith(root.rstrip("/") + "/") else None
-    for page in s3.pages(root):
+    for number, page in enumerate(s3.pages(root)):
+        if not (number or page.get("Contents") or page.get("IsTruncated")):
+            raise FileNotFoundError("There is no object under that prefix")
         for item in page.get("Contents", ()):
             uri = f"s3://{bucket}/{item['Key']}"
             if skipped and uri.startswith(skipped):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from fontmill.errors import FontmillError
-from fontmill.lake.store import Store
+from fontmill.lake.store import Store, require_bucket
 from fontmill.sources import urls
 from fontmill.sources.archives import DAMAGE, list_archive
 from fontmill.sources.folders import ARCHIVE, FOLDER, walk_folder, walk_prefix
@@ -126,8 +126,9 @@ def _index(index: Index, cache: Store | None) -> Iterable[Location | str]:
     from fontmill.sources.common_crawl import INDEX_SUFFIXES, inspected, list_index
 
     place, root, is_inspected = index
-    if not (_is_file(place, INDEX_SUFFIXES) or place.endswith(".gz")):
-        return [index_node(file.uri, root, is_inspected) for file in every_location(place, INDEX_SUFFIXES)]
+    if not (_is_file(place, ()) or place.lower().endswith(INDEX_SUFFIXES)):
+        files = [file.uri for file in every_location(place, ("",))]
+        return [index_node(uri, root, is_inspected) for uri in files if uri.lower().endswith(INDEX_SUFFIXES)]
     if is_inspected:
         return _cached(cache, (index, measure(place)), lambda: inspected(list(list_index(place, root))))
     return list_index(place, root)
@@ -166,9 +167,7 @@ def _seed(source: str) -> str:
 
 def _existing(source: str) -> str:
     if is_s3(source):
-        bucket = source.removeprefix("s3://").partition("/")[0]
-        if not bucket or "@" in bucket or ":" in bucket:
-            raise FontmillError("An S3 source is s3://bucket/prefix. Its keys go in the AWS_* variables.")
+        require_bucket(source)
         return source.rstrip("/")
     if "://" in source and not source.startswith("file://"):
         scheme = source.partition("://")[0]

@@ -1,5 +1,6 @@
 """The lists and tables that name documents, on a disk or in S3."""
 
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,14 +9,14 @@ from tempfile import TemporaryDirectory
 
 from fontmill.errors import FontmillError
 from fontmill.sources.places import cause, is_s3, open_place, path_of
-from fontmill.user_tables import read_table
+from fontmill.user_tables import fold, read_table
 
 
-def read_list(place: str, columns: Sequence[str]) -> list[str]:
-    """The lines of a text file, or the first of these columns that a table has, less blanks and comments."""
+def read_list(place: str, names: Sequence[str]) -> list[list[str]]:
+    """The lines of a text file, or each of these columns that a table has, less blanks and comments."""
     with local_copy(place) as path:
-        entries = _lines(path) or _column(path, columns, place)
-    return [entry for entry in entries if entry and not entry.startswith("#")]
+        columns = [lines] if (lines := _lines(path)) else _columns(path, names, place)
+    return [[entry for entry in column if entry and not entry.startswith("#")] for column in columns]
 
 
 @contextmanager
@@ -43,14 +44,14 @@ def _lines(path: Path) -> list[str] | None:
     return None if any("\t" in line for line in lines) else lines
 
 
-def _column(path: Path, columns: Sequence[str], place: str) -> list[str]:
-    errors = []
-    for column in columns:
+def _columns(path: Path, names: Sequence[str], place: str) -> list[list[str]]:
+    with path.open("rb") as file:
+        top = {fold(cell) for cell in re.split(r"[,;|\t\r\n]", file.read(1 << 14).decode(errors="replace"))}
+    # A name that heads no column would have the whole table read as a list without a header.
+    for name in [name for name in names if fold(name) in top] or names:
         try:
-            return read_table(path, [column])[column].to_pylist()
+            return [column.to_pylist() for column in read_table(path, [name], names).columns]
         except FontmillError as error:
-            errors.append(error)
-    # That error quotes the first row, which in a table without a header can hold a password.
-    if other := next((error for error in errors if "has no column" not in str(error)), None):
-        raise other
-    raise FontmillError(f"{place} has several columns, and none is named {' or '.join(map(repr, columns))}.")
+            if "has no column" not in str(error):  # that one quotes a row, which can hold a password
+                raise
+    raise FontmillError(f"{place} has several columns, and none is named {' or '.join(map(repr, names))}.")

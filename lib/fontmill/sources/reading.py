@@ -11,9 +11,10 @@ from fontmill.errors import FontmillError
 from fontmill.sources.archives import DAMAGE, is_damage
 from fontmill.sources.kinds import GZIP
 from fontmill.sources.location import Location
-from fontmill.sources.places import cause, is_s3, open_place
+from fontmill.sources.places import cause, is_s3, measure, open_place
 
 _CHUNK_BYTES = 4 << 20
+_CHANGED = "The archive changed after it was listed"
 
 
 class TooLarge(FontmillError):
@@ -36,6 +37,7 @@ class Reader:
         self._stack = ExitStack()
         self._container: str | None = None
         self._archive: Any = None
+        self._stamp = ""
         self._members: dict[int, zipfile.ZipInfo] = {}
 
     def __enter__(self) -> Self:
@@ -80,8 +82,10 @@ class Reader:
         if location.packing == "zip":
             member = self._members.get(location.offset)
             if member is None or f"{member.CRC:08x}" != location.stamp:
-                raise Unreadable("The archive changed after it was listed")
+                raise Unreadable(_CHANGED)
             return self._capped(self._archive.open(member))
+        if self._stamp != location.stamp:
+            raise Unreadable(_CHANGED)
         self._archive.fileobj.seek(location.offset)
         return self._capped(self._archive.extractfile(tarfile.TarInfo.fromtarfile(self._archive)))
 
@@ -95,6 +99,7 @@ class Reader:
             self._members = {member.header_offset: member for member in self._archive.infolist()}
         else:
             self._archive = self._stack.enter_context(tarfile.open(fileobj=file))  # noqa: SIM115
+            _, self._stamp = measure(location.container)
         self._container = location.container
 
     def _capped(self, stream: IO[bytes] | gzip.GzipFile) -> bytes:

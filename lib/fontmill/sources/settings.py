@@ -9,8 +9,8 @@ from fontmill.section import Section
 
 class CrawlSettings(Section, frozen=True):
     contact: Annotated[
-        str | None,
-        Meta(pattern=r"^[ -'*-~]+\Z", description="An email address or URL, sent in the user agent."),
+        Annotated[str, Meta(pattern=r"^[ -'*-~]+$")] | None,
+        Meta(description="An email address or URL, sent in the user agent."),
     ] = None
     delay_seconds: Annotated[
         float, Meta(ge=0, description="Least time between requests to a host. Its Crawl-delay can raise it.")
@@ -30,7 +30,7 @@ class CrawlSettings(Section, frozen=True):
         float, Meta(ge=0, description="How long a fetched file is trusted before its host is asked again.")
     ] = 0.0
     round_seconds: Annotated[
-        float, Meta(gt=0, description="Time between checkpoints: the most work that a killed task loses.")
+        float, Meta(gt=0, description="Longest time between checkpoints. The first rounds are shorter.")
     ] = 120.0
     private_hosts: Annotated[
         tuple[str, ...],

@@ -18,12 +18,13 @@ from fontmill.sources.places import read_range
 COMMON_CRAWL_CUTS = (1 << 20, 5 << 20)
 """Common Crawl cuts payloads at these sizes, and does not always say so."""
 _BLOCK_BYTES = 1 << 18
+_BREAKS_OFF = "The file breaks off in a record"
 
 
 def list_captures(file: BinaryIO, stamp: str) -> Iterator[Location]:
     """Each captured PDF, named by its URL. Raises ValueError or EOFError where the file is broken."""
     with _warc_errors():
-        records = ArchiveIterator(file, block_size=_BLOCK_BYTES)
+        records, offset, length = ArchiveIterator(file, block_size=_BLOCK_BYTES), 0, 0
         for record in records:
             capture = _capture(record, stamp)
             offset, length = records.get_record_offset(), records.get_record_length()
@@ -32,7 +33,10 @@ def list_captures(file: BinaryIO, stamp: str) -> Iterator[Location]:
                 is_truncated = capture.is_truncated or is_cut
                 yield capture._replace(offset=offset, length=length, is_truncated=is_truncated)
             if is_cut:
-                raise EOFError("The file breaks off in a record")
+                raise EOFError(_BREAKS_OFF)
+    file.seek(offset + length)
+    if file.read(64).strip():  # warcio takes a broken header for the end of the file
+        raise EOFError(_BREAKS_OFF)
 
 
 @contextmanager
@@ -86,7 +90,7 @@ def _is_truncated(record: ArcWarcRecord) -> bool:
 
 def _is_cut(record: ArcWarcRecord) -> bool:
     """Whether a record that was read to its end was shorter than it says."""
-    return getattr(record.raw_stream, "limit", 0) > 0
+    return not record.rec_headers.get_header("Content-Length") or record.raw_stream.limit > 0
 
 
 @contextmanager

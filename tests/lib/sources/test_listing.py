@@ -1,0 +1,195 @@
+import gzip
+import os
+from pathlib import Path
+
+import pytest
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.s3.models import s3_backends
+
+from fontmill.errors import FontmillError
+from fontmill.lake.store import open_store
+from fontmill.sources import folders, listing
+from fontmill.sources.listing import every_location, expand, is_crawled, normalise
+from tests.lib.sources.files import capture, contents, tarred, zipped
+
+PDF = (".pdf",)
+
+
+@pytest.fixture(params=["folder", "s3"])
+def source(request, tmp_path):
+    return open_store(
+        str(tmp_path) if request.param == "folder" else request.getfixturevalue("s3_bucket") + "/in"
+    )
+
+
+def test_every_kind_of_file_in_any_mix(source):
+    members = {
+        "x/A.PDF": b"a",
+        "b.pdf.gz": gzip.compress(b"b"),
+        "x/._A.PDF": b"",
+        "c.txt": b"",
+        "in.zip": b"",
+    }
+    files = {"_a b.Pdf": b"1", ".hidden/deep/c.pdf": b"", "d.pdf.GZ": gzip.compress(b"2"), "._e.pdf": b""}
+    files |= {"notes.txt": b"", "folder.pdf/f.pdf": b"3", "broken.zip": b"PK", "broken.tgz": b"no"}
+    archives = {"z.ZIP": zipped(members), "t.tar": tarred(members), "t.tar.gz": tarred(members, "gz")}
+    archives |= {"t.tar.xz": tarred(members, "xz"), "t.tar.bz2": tarred(members, "bz2")}
+    for key, data in (files | archives | {"w.warc.gz": capture("http://h.test/g", b"%PDF-4")}).items():
+        source.put(key, data)
+
+    expected = {"_a b.Pdf": b"1", ".hidden/deep/c.pdf": b"", "d.pdf.GZ": b"2", "folder.pdf/f.pdf": b"3"}
+    expected |= {"broken.zip": "damaged", "broken.tgz": "damaged", "w.warc.gz!/http://h.test/g": b"%PDF-4"}
+    inside = {"x/A.PDF": b"a", "b.pdf.gz": b"b", "in.zip": "unsupported"}
+    assert contents(source.root) == expected | {
+        f"{a}!/{name}": inside[name] for a in archives for name in inside
+    }
+    assert contents(source.uri("z.ZIP")) == inside
+    assert contents(source.uri("_a b.Pdf")) == {"": b"1"}
+
+
+def test_the_lake_inside_a_source_is_skipped(source):
+    for key in ("a.pdf", "lake/b.pdf", "lakeside/c.pdf"):
+        source.put(key, b"1")
+    assert set(contents(source.root, lake=open_store(source.uri("lake")))) == {"a.pdf", "lakeside/c.pdf"}
+
+
+def test_the_stamp_follows_the_content(tmp_path):
+    def stamps(second, time):
+        (tmp_path / "a.zip").write_bytes(zipped({"1.pdf": b"1", "2.pdf": second}))
+        (tmp_path / "a.tar").write_bytes(tarred({"2.pdf": second}))
+        (tmp_path / "b.pdf").write_bytes(second)
+        for path in tmp_path.iterdir():
+            os.utime(path, (time, time))
+        return {location.uri: location.stamp for location in every_location(str(tmp_path), PDF)}
+
+    before, after = stamps(b"2", 1), stamps(b"3", 2)
+    assert [uri for uri in before if before[uri] == after[uri]] == [f"{tmp_path}/a.zip!/1.pdf"]
+
+
+def test_a_long_s3_listing_is_paged(s3_bucket):
+    for number in range(1005):
+        s3_backends[DEFAULT_ACCOUNT_ID]["aws"].put_object(s3_bucket[5:], f"in/{number}.pdf", b"")
+    assert len({location.uri for location in expand(f"{s3_bucket}/in", PDF)}) == 1005
+    store = open_store(s3_bucket)
+    assert len(list(store.list("in"))) == 1005
+    store.delete("in")
+    assert not list(store.list())
+
+
+@pytest.mark.parametrize("entries_per_node", [1, 1000])
+def test_links_are_followed_but_not_round_in_circles(tmp_path, monkeypatch, entries_per_node):
+    monkeypatch.setattr(folders, "ENTRIES_PER_NODE", entries_per_node)
+    for name in ("in/a", "in/b", "outside"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "1.pdf").write_bytes(b"1")
+    links = {
+        "a/b": "../b",
+        "b/a": "../a",
+        "up": "..",
+        "out": "../outside",
+        "self.pdf": "self.pdf",
+        "lost.pdf": "x",
+    }
+    for name, target in links.items():
+        (tmp_path / "in" / name).symlink_to(target)
+    os.mkfifo(tmp_path / "in/pipe.pdf")
+
+    readable = {f"{folder}/1.pdf": b"1" for folder in ("a", "b", "a/b", "b/a", "out")}
+    assert contents(tmp_path / "in") == readable | dict.fromkeys(
+        ["self.pdf", "lost.pdf", "pipe.pdf"], "unreadable"
+    )
+    assert any(isinstance(found, str) for found in expand(f"{tmp_path}/in", PDF)) == (entries_per_node == 1)
+
+
+def test_names_that_are_not_utf8_or_not_unique(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    folder.mkdir()
+    (folder / "a.pdf").write_bytes(b"1")
+    (folder / "t.tar").write_bytes(
+        tarred([(os.fsdecode(b"\xff.pdf"), b"2"), ("b.pdf", b"3"), ("./b.pdf", b"4")])
+    )
+    assert (
+        sorted(contents(tmp_path).values()) == sorted(contents(folder).values()) == [b"1", b"2", b"3", b"4"]
+    )
+
+
+def test_an_unreadable_folder_is_a_row_unless_it_is_the_source(tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    scandir = os.scandir
+
+    def refusing(path):  # permissions do not bind root
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    assert contents(tmp_path) == {"locked": "unreadable"}
+    for source in (
+        f"{tmp_path}/locked",
+        f"{tmp_path}/unmounted",
+        f"{tmp_path}/gone.zip",
+        "s3://no-such-bucket",
+    ):
+        with pytest.raises(FontmillError, match=source):
+            list(expand(source, PDF))
+
+
+@pytest.mark.parametrize(("compression", "kept"), [("", 2560), ("", 4000), ("gz", 3000)])
+def test_a_tar_that_breaks_off_gives_what_it_can_and_says_so(tmp_path, compression, kept):
+    members = {f"{number}.pdf": b"%" + os.urandom(2000) for number in range(3)}
+    (tmp_path / "a.tar").write_bytes(tarred(members, compression)[:kept])
+    found = contents(tmp_path / "a.tar")
+    assert found[""] == "damaged"
+    assert found["0.pdf"] == members["0.pdf"]
+
+
+def test_an_unchanged_tar_is_not_read_through_again(tmp_path, monkeypatch):
+    lake, path = open_store(str(tmp_path / "lake")), tmp_path / "a.tgz"
+    path.write_bytes(tarred({"a.pdf": b"1"}, "gz"))
+    first = contents(path, lake=lake)
+    with monkeypatch.context() as patch:
+        patch.delattr(listing, "list_archive")
+        assert contents(path, lake=lake) == first
+    path.write_bytes(tarred({"a.pdf": b"1", "b.pdf": b"2"}, "gz"))
+    assert len(contents(path, lake=lake)) == 2
+
+
+def test_fonts_are_listed_by_their_own_suffixes(tmp_path):
+    (tmp_path / "a.TTF").write_bytes(b"1")
+    (tmp_path / "b.zip").write_bytes(zipped({"b.otf": b"2", "licence.pdf": b"3"}))
+    assert contents(tmp_path, suffixes=(".ttf", ".otf")) == {"a.TTF": b"1", "b.zip!/b.otf": b"2"}
+
+
+def test_sources_are_remembered_in_one_form(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("old.csv").mkdir()
+    Path("urls.CSV").touch()
+    forms = {
+        "./old.csv/..": (str(tmp_path), False),
+        "old.csv": (f"{tmp_path}/old.csv/", False),
+        "urls.CSV": (f"{tmp_path}/urls.CSV", True),
+        "s3://bucket/in/": ("s3://bucket/in", False),
+        "HTTPS://Example.ORG:443#top": ("https://example.org/", True),
+        "commoncrawl:urls.CSV": (f"commoncrawl:{tmp_path}/urls.CSV", True),
+    }
+    for given, (form, crawled) in forms.items():
+        assert (normalise(given), normalise(form), is_crawled(form)) == (form, form, crawled)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("missing", "does not exist"),
+        ("", "empty"),
+        (__file__, "is not a folder"),
+        ("ftp://me:SECRET@host.test/a", "not a kind of source"),
+        ("s3://me:SECRET@bucket/a", "AWS_"),
+        ("https://me:SECRET@host.test/a", "in a text file"),
+        ("https://host.test/a.pdf?Signature=SECRET", "in a text file"),
+        ("https://me:SECRET@[/a", "not a valid URL"),
+    ],
+)
+def test_a_bad_source_is_refused_with_its_cause(source, message):
+    with pytest.raises(FontmillError, match=message) as error:
+        normalise(source)
+    assert "SECRET" not in str(error.value)
