@@ -1,7 +1,9 @@
 """Fixtures that all tests share. Nothing here reaches beyond loopback."""
 
+import logging
 import os
 import shutil
+import threading
 import uuid
 from pathlib import Path
 
@@ -30,16 +32,38 @@ os.environ.update(
 )
 
 
+_s3_faults = []
+
+
 @pytest.fixture(scope="session", autouse=True)
 def s3_endpoint():
     """A real S3 server. It starts before Spark, whose workers learn of it from the environment."""
-    from moto.server import ThreadedMotoServer
+    from moto.server import DomainDispatcherApplication, create_backend_app
+    from werkzeug import Request, Response
+    from werkzeug.serving import make_server
 
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    os.environ["AWS_ENDPOINT_URL"] = "http://{}:{}".format(*server.get_host_and_port())
+    moto = DomainDispatcherApplication(create_backend_app)
+
+    def application(environ, start_response):
+        for fault in _s3_faults:
+            if status := fault(request := Request(environ)):
+                request.get_data()
+                return Response(status=status)(environ, start_response)
+        return moto(environ, start_response)
+
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    server = make_server("127.0.0.1", 0, application, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    os.environ["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{server.port}"
     yield os.environ["AWS_ENDPOINT_URL"]
-    server.stop()
+    server.shutdown()
+
+
+@pytest.fixture
+def s3_faults():
+    """Append a function: it sees each S3 request first, and may answer it with a status."""
+    yield _s3_faults
+    _s3_faults.clear()
 
 
 @pytest.fixture

@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
+from pyspark.errors import PySparkRuntimeError
 from pyspark.sql import SparkSession
 
 from fontmill.errors import FontmillError
@@ -35,7 +37,9 @@ CONF = {
 
 
 def active_session() -> SparkSession | None:
-    return SparkSession.getActiveSession()
+    with suppress(PySparkRuntimeError):
+        return SparkSession.active()
+    return None
 
 
 def start_session(settings: SparkSettings) -> SparkSession:

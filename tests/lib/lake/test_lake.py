@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 
 import duckdb
@@ -121,3 +122,18 @@ def test_pruning_spares_the_latest_the_pinned_their_inputs_and_running_jobs(lake
     assert survey(lake, 0, DAY).unneeded == {unused.key(): "old version", failed.key(): "never published"}
     assert survey(lake, 2, DAY).unneeded == {failed.key(): "never published"}
     assert {running.key(), running.scratch(), read_now.key()} < survey(lake, 0, 0 * DAY).unneeded.keys()
+
+
+@pytest.mark.parametrize("writes", range(8))
+def test_a_run_cut_off_after_any_write_leaves_a_whole_version(s3_bucket, s3_faults, writes):
+    lake = Lake(s3_bucket)
+    publish(lake, headers=["old"])
+    left = iter(range(writes))
+    s3_faults.append(lambda request: 403 if request.method != "GET" and next(left, None) is None else None)
+    with suppress(OSError, FontmillError):
+        publish(lake, headers=["new"])
+    s3_faults.clear()
+
+    assert lake.require("corpus").table("pair_counts")["header_font"].to_pylist() in (["old"], ["new"])
+    assert all(version.table("pair_counts").num_rows == 1 for version in lake.versions("corpus"))
+    assert lake.publish(begin(lake))

@@ -1,0 +1,109 @@
+"""Time and the driver's memory as a corpus grows.
+
+    python -m benchmarks.scale parse 10000 100000
+    python -m benchmarks.scale assemble 300000 3000000
+
+`parse` rebuilds from that many distinct small PDFs. `assemble` lists, plans, assembles and gates that many
+documents whose parses are generated, with five pair rows each and a font name for every six. The workers are
+processes of their own, so that the driver's memory is the driver's alone.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from benchmarks.generated_corpus import write_parsed_corpus, write_small_pdfs
+from fontmill_jobs.corpus.shards import document_shards
+from fontmill_jobs.corpus.sources import add_sources
+from fontmill_jobs.run import Run
+from fontmill_jobs.settings import load_settings
+from fontmill_jobs.steps import run_job
+
+
+@contextmanager
+def watching_memory():
+    """Peak megabytes of this process and its JVM together, and of the largest Python worker or child."""
+    me, peaks, finished = psutil.Process(), {"driver": 0, "worker": 0}, threading.Event()
+
+    def watch():
+        while not finished.wait(0.5):
+            try:
+                driver = sum(process.memory_info().rss for process in [me, *me.children()])
+                workers = [p.memory_info().rss for p in me.children(recursive=True) if "python" in p.name()]
+            except psutil.Error:
+                continue
+            peaks.update(
+                driver=max(peaks["driver"], driver >> 20),
+                worker=max(peaks["worker"], max(workers, default=0) >> 20),
+            )
+
+    threading.Thread(target=watch, daemon=True).start()
+    yield peaks
+    finished.set()
+
+
+def cpu_seconds():
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+
+def measure(kind, count, master):
+    with tempfile.TemporaryDirectory() as folder:
+        spark = {
+            "spark.master": master,
+            "spark.driver_memory": "600m",
+            "spark.conf": ["spark.executor.memory=2g"],
+        }
+        run, source = Run(load_settings({"lake": f"{folder}/lake", **spark})), Path(folder, "source")
+        if kind == "parse":
+            write_small_pdfs(source, count)
+        else:
+            write_parsed_corpus(source, document_shards(run.lake.store, run.settings.detect), count)
+        add_sources(run.lake, [str(source)])
+        run.spark.range(1).count()
+        started, cpu = time.perf_counter(), cpu_seconds()
+        with watching_memory() as peaks:
+            run_job(run, "rebuild_corpus")
+        seconds, cpu = time.perf_counter() - started, cpu_seconds() - cpu
+        corpus = run.lake.require("corpus")
+        sizes = {
+            part: sum(e.size for e in run.lake.store.list(part)) // 10**6 for part in ("corpus", "staging")
+        }
+        print(
+            f"{kind} {count:,}: {seconds:.0f} s, {cpu:.0f} CPU s, {cpu / count * 1000:.2f} CPU ms a document"
+        )
+        print(f"  peak MB {peaks}\n  stored MB {sizes}\n  seconds {corpus.manifest.seconds}")
+        print(f"  rows {corpus.manifest.rows}")
+        for query in (
+            "count(*) FROM header_body_pairs",
+            "count(*) FROM header_body_pairs WHERE body_font = 'Face0'",
+        ):
+            started = time.perf_counter()
+            command = [
+                sys.executable,
+                "-m",
+                "fontmill_jobs",
+                "sql",
+                f"SELECT {query}",
+                "--lake",
+                run.settings.lake,
+            ]
+            subprocess.run(command, check=True, capture_output=True)
+            print(f"  fontmill sql 'SELECT {query}': {time.perf_counter() - started:.2f} s", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("kind", choices=("parse", "assemble"))
+    parser.add_argument("counts", type=int, nargs="+")
+    parser.add_argument("--master", default="local-cluster[2,1,2048]")
+    args = parser.parse_args()
+    for count in args.counts:
+        measure(args.kind, count, args.master)
