@@ -4,7 +4,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -19,7 +20,12 @@ from fontmill.errors import FontmillError
 SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
 SEPARATORS = (",", ";", "\t", "|")
 ROWS_ABOVE_HEADER = 50
+_NO_SEPARATOR = "\x1f"
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
+_FLAGS = {
+    **dict.fromkeys(("1", "1.0", "true", "yes", "y"), 1),
+    **dict.fromkeys(("0", "0.0", "false", "no", "n"), 0),
+}
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([.,]\d+)?") for mark in ",."}
 _TYPED_NUMBER = str.maketrans("−", "-", " \u00a0\u202f'’")
 
@@ -31,11 +37,14 @@ def read_table(
 
     Names match whatever their letter case or spacing. An optional column that the file lacks is left out,
     and `keep_others` adds the remaining ones under their own names. A list of one column needs no header.
+    With nothing required, the file must have one of the optional columns.
     """
     path = Path(path)
     try:
         data = path.read_bytes()
-        table = _from_parquet(data) if data.startswith(b"PAR1") else _from_text(data, required, path)
+        table = (
+            _from_parquet(data) if data.startswith(b"PAR1") else _from_text(data, required, optional, path)
+        )
     except UnicodeDecodeError:
         raise FontmillError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8' or as Parquet.") from None
     except OSError as error:
@@ -51,7 +60,7 @@ def read_table(
             raise FontmillError(f"{path} has two columns named {name!r}.")
         if name:
             columns[name] = pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
-    if missing := [name for name in required if name not in columns]:
+    if missing := [name for name in required if name not in columns] or ([] if columns else list(optional)):
         raise _lacks(path, missing, table.column_names)
     order = [name for name in asked.values() if name in columns]
     return pa.table({name: columns[name] for name in (*order, *columns)}, metadata={"source": str(path)})
@@ -100,6 +109,21 @@ def numbers(
     return values
 
 
+def flags(table: pa.Table, column: str) -> NDArray[np.float64]:
+    """A column of yes and no, as 1 and 0. An empty cell is NaN."""
+    cells = [cell.lower() for cell in table[column].to_pylist()]
+    for row, cell in enumerate(cells):
+        if cell not in _FLAGS and cell not in MISSING:
+            raise bad_cell(table, column, row, "is not yes or no")
+    return np.array([_FLAGS.get(cell, np.nan) for cell in cells], dtype=np.float64)
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each name, the commonest of the spellings that differ from it only in case or punctuation."""
+    counts, chosen = Counter(names), dict[str, str]()
+    return {name: chosen.setdefault(fold(name), name) for name, _ in counts.most_common()}
+
+
 def bad_cell(table: pa.Table, column: str, row: int, problem: str) -> FontmillError:
     """The error for one cell of a table from `read_table`."""
     source, value = table.schema.metadata[b"source"].decode(), table[column][row].as_py()
@@ -116,48 +140,54 @@ def _from_parquet(data: bytes) -> pa.Table:
     return table.select([i for i, field in enumerate(table.schema) if not pa.types.is_nested(field.type)])
 
 
-def _from_text(data: bytes, required: Sequence[str], path: Path) -> pa.Table:
+def _from_text(data: bytes, required: Sequence[str], optional: Sequence[str], path: Path) -> pa.Table:
     text = data.decode("utf-8-sig")
     if "\0" in text:
         raise UnicodeDecodeError("utf-8", data, 0, 1, "binary")
-    wanted = {fold(name) for name in required}
-    for separator in SEPARATORS:
-        rows = _rows(text, separator)
-        for _, header in islice(rows, ROWS_ABOVE_HEADER):
-            if wanted <= set(map(fold, header)):
-                return _body(header, rows, separator, path)
-    tops = [[row for _, row in islice(_rows(text, mark), ROWS_ABOVE_HEADER)] for mark in SEPARATORS]
-    if not tops[0]:
+    wanted, known = ({fold(name) for name in names} for names in (required, (*required, *optional)))
+    tops = {mark: list(islice(_rows(text, mark), ROWS_ABOVE_HEADER)) for mark in SEPARATORS}
+    # The header is the row, under any separator, that holds most of the names; of those, the first and widest.
+    candidates = [
+        (len(wanted & names), len(known & names), -line, len(row), mark, row)
+        for mark, top in tops.items()
+        for line, row in top
+        for names in [set(map(fold, row))]
+    ]
+    if not candidates:
         raise FontmillError(f"{path} is empty.")
-    has_columns = any(len(top) > 1 and len(top[0]) > 1 and len(set(map(len, top))) == 1 for top in tops)
-    if len(required) == 1 and not has_columns:
-        return _body(list(required), _rows(text, ","), ",", path)
-    header = max(
-        (row for top in tops for row in top), key=lambda r: (len(wanted & set(map(fold, r))), len(r))
-    )
-    raise _lacks(path, [name for name in required if fold(name) not in map(fold, header)], header)
+    found, recognised, above, width, separator, header = max(candidates, key=lambda c: c[:4])
+    if recognised and found == len(wanted):
+        return _body(header, text, separator if width > 1 else _NO_SEPARATOR, -above, path)
+    widths = [{len(row) for _, row in top} for top in tops.values() if len(top) > 1]
+    if len(required) <= 1 and not recognised and not any(len(w) == 1 and w != {1} for w in widths):
+        return _body([(*required, *optional)[0]], text, _NO_SEPARATOR, 0, path)
+    raise _lacks(path, [name for name in required or optional if fold(name) not in map(fold, header)], header)
 
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with the line on which it ends."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    """Each row that is not empty, with the line on which it starts."""
+    reader, line = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), 1
     for row in reader:
         if "".join(row).strip():
-            yield reader.line_num, row
+            yield line, row
+        line = reader.line_num + 1
 
 
-def _body(header: list[str], rows: Iterator[tuple[int, list[str]]], separator: str, path: Path) -> pa.Table:
+def _body(header: list[str], text: str, separator: str, header_line: int, path: Path) -> pa.Table:
+    # A quote that is never closed swallows every later row, and with them this last one.
+    *rows, (line, last) = _rows(f"{text}\nend", separator)
+    if last != ["end"]:
+        raise FontmillError(f"{path}, line {line}: a quote is opened and never closed.")
     width, kept = len(header), []
     for line, row in rows:
-        if width == 1:
-            row = [f"{separator} ".join(row)]
-        elif "".join(row[width:]).strip():
+        if line <= header_line or (header_line and row == header):
+            continue
+        if "".join(row[width:]).strip():
             raise FontmillError(
                 f"{path}, line {line}: {len(row)} cells, but the header has {width}. "
                 f"Put quotes around a value that holds {separator!r}."
             )
-        if row != header:
-            kept.append(row[:width] + [""] * (width - len(row)))
+        kept.append(row[:width] + [""] * (width - len(row)))
     return pa.table([pa.array([row[i] for row in kept], pa.string()) for i in range(width)], names=header)
 
 

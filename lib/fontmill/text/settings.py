@@ -14,6 +14,11 @@ class TextSettings(Section):
         str | None,
         Meta(description="Folder or file of texts with fonts voted for them. The lake remembers it."),
     ] = None
+    from_corpus: Annotated[
+        bool,
+        Meta(description="Learn from the corpus's headers even with no voted texts. The lake remembers it."),
+    ] = False
+    min_annotators: Annotated[int, Meta(ge=1, description="Texts with fewer raw votes are dropped.")] = 6
     encoder: Annotated[
         str,
         Meta(description="Sentence encoder, by hub name or folder. `none` uses only words and their form."),
@@ -35,9 +40,11 @@ class TextSettings(Section):
     ] = 4
     translators: Annotated[
         tuple[str, ...],
-        Meta(description="Rebalance by back-translation: each entry is `MODEL_OUT>MODEL_BACK`."),
+        Meta(
+            description="Rebalance by back-translation: `OUT>BACK` entries, each side `MODEL` or `MODEL|PROMPT`."
+        ),
     ] = ()
     max_headers: Annotated[
         int,
         Meta(ge=100, description="Most header texts of the corpus that the catalogue ranker learns from."),
-    ] = 200_000
+    ] = 50_000

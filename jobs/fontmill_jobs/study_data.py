@@ -1,0 +1,60 @@
+"""Which data the text and readability jobs learn from: the user's, what the lake remembers of it, or the sample's."""
+
+import hashlib
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import pyarrow as pa
+
+from fontmill.lake.version import Version
+from fontmill_jobs.run import Run
+
+Data = TypeVar("Data")
+
+
+@dataclass(frozen=True)
+class Chosen(Generic[Data]):
+    data: Data
+    source: str
+    is_sample: bool = False
+
+
+def own_version(run: Run, dataset: str) -> Version | None:
+    """The latest version, if the user asked for it. The sample never replaces such a one."""
+    latest = run.lake.latest(dataset)
+    return latest if latest and not latest.manifest.is_sample else None
+
+
+def choose_data(
+    run: Run,
+    dataset: str,
+    given: str | None,
+    read: Callable[[Path], Data],
+    recall: Callable[[Version], Data],
+    generate: Callable[[Path], None],
+) -> Chosen[Data] | None:
+    """A version holds its data, so a triggered run needs neither the path nor the machine that it was on."""
+    if given:
+        path = Path(given).expanduser()
+        return Chosen(read(path), str(path.resolve()))
+    if own := own_version(run, dataset):
+        source = own.manifest.notes.get("source")
+        return Chosen(recall(own), source) if source else None
+    features = run.lake.latest("features")
+    if not (features and features.manifest.is_sample):
+        return None
+    with tempfile.TemporaryDirectory() as folder:
+        generate(Path(folder))
+        return Chosen(read(Path(folder)), "generated", is_sample=True)
+
+
+def digest(tables: Iterable[pa.Table]) -> str:
+    """Of the values, so that a file saved another way is no change."""
+    found = hashlib.sha256()
+    for table in tables:
+        for batch in table.to_batches(100_000):
+            found.update(repr(batch.to_pydict()).encode())
+    return found.hexdigest()

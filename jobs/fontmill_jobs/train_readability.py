@@ -1,0 +1,167 @@
+"""Trains the model that ranks fonts for a reader, and says how much it can be trusted."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from fontmill.intervals import Estimate
+from fontmill.lake.manifest import Check
+from fontmill.lake.version import Draft
+from fontmill.model_card import CARD_FILE, model_card
+from fontmill.readability import storage
+from fontmill.readability.analysis import mixed_effects, shapley_by_age
+from fontmill.readability.evaluation import Evaluation, evaluate, require_enough
+from fontmill.readability.fontmart import FontMart
+from fontmill.readability.metrics import ranks
+from fontmill.readability.selection import CANDIDATES, choose
+from fontmill.readability.settings import ReadabilitySettings
+from fontmill.readability.study import Study
+from fontmill.readability.study_files import read_study
+from fontmill.readability.unseen import fit_by_characteristics, usable
+from fontmill.sample.study import write_study
+from fontmill_jobs.build import build
+from fontmill_jobs.gate.gate import gate
+from fontmill_jobs.run import Outcome, Run
+from fontmill_jobs.study_data import Chosen, choose_data, digest
+from fontmill_schemas import readability as schema
+from fontmill_schemas.readability import READABILITY
+
+NO_DATA = (
+    "There is no reading study. Run `fontmill train readability --data DIR` "
+    "(`fontmill datasets get reading-study` fetches a public one)."
+)
+LIMITS = (
+    "A gain whose interval holds 0 is no evidence that the ranking helps. `shuffled_control` shows what the same "
+    "procedure reports when there is nothing to find.",
+    "It predicts speed on short passages, for readers like the study's. It says nothing of comprehension, "
+    "dyslexia or poor sight. An age beyond the study's range is treated as the nearest within it.",
+    "Catalogue faces are ranked by `characteristics`, only within the study's range. `unseen_font` scores that "
+    "model on fonts that it has not seen.",
+    "The study's terms hold for this model too. FontMART's study is for non-commercial research only.",
+)
+
+
+def train_readability(run: Run) -> Outcome:
+    """The model needs no features, so new ones do not retrain it: faces are measured when they are ranked."""
+    settings = run.settings.readability
+    read = partial(read_study, settings=settings)
+    chosen = choose_data(run, READABILITY.name, settings.data, read, storage.remembered_study, write_study)
+    if chosen is None:
+        return Outcome(READABILITY.name, "skipped", reason=NO_DATA)
+    settings = msgspec.structs.replace(settings, data=None)
+    if chosen.is_sample:
+        settings = msgspec.structs.replace(settings, folds=3, repeats=1)
+    return build(
+        run,
+        READABILITY,
+        lambda draft: _train(run, draft, chosen, settings),
+        inputs=[],
+        settings=settings,
+        depends_on=digest(storage.study_tables(chosen.data).values()),
+        is_sample=chosen.is_sample,
+    )
+
+
+def _train(run: Run, draft: Draft, chosen: Chosen[Study], settings: ReadabilitySettings) -> None:
+    study = require_enough(chosen.data)
+    inputs, tables = (
+        (schema.STUDY_READERS, schema.STUDY_FONTS, schema.STUDY_READINGS),
+        storage.study_tables(study),
+    )
+    for table in inputs:
+        draft.write_table(table, tables[table.name])
+    gate(run, draft, inputs, "input")
+
+    done: list[int] = []
+    with (
+        draft.timed("evaluate"),
+        run.progress.stage("Scoring reader models", settings.repeats, "repeats", done.__len__),
+    ):
+        evaluation = evaluate(study, settings, done.append)
+    with draft.timed("fit"):
+        default = choose(study)
+        draft.write_file(storage.MODEL_FILE, storage.dump_models(_fit(study, default)))
+        for table, rows in (
+            (schema.READABILITY_SCORES, evaluation.scores),
+            (schema.READABILITY_PREDICTIONS, _predictions(study, evaluation)),
+            (schema.READABILITY_EFFECTS, mixed_effects(study)),
+            (schema.READABILITY_SHAPLEY, shapley_by_age(study)),
+        ):
+            draft.write_table(table, pa.Table.from_pylist(rows, table.schema))
+    draft.manifest.notes.update(source=chosen.source, dropped=study.dropped, default=default)
+    _report(draft, chosen, evaluation)
+
+
+def _fit(study: Study, default: str) -> storage.Models:
+    model, ages = CANDIDATES[default](study), study.readers.traits[:, 0]
+    return storage.Models(
+        study.fonts,
+        None if np.isnan(ages).all() else (float(np.nanmin(ages)), float(np.nanmax(ages))),
+        None if isinstance(model, FontMart) else model,
+        model if isinstance(model, FontMart) else None,
+        fit_by_characteristics(study) if usable(study).any() else None,
+    )
+
+
+def _predictions(study: Study, evaluation: Evaluation) -> list[dict[str, Any]]:
+    places = ranks(evaluation.held_out, np.ones_like(study.was_read))
+    return [
+        {"reader_id": str(study.reader_ids[reader]), "font": study.fonts[font], "rank": int(place)}
+        for (reader, font), place in np.ndenumerate(places)
+    ]
+
+
+def _report(draft: Draft, chosen: Chosen[Study], evaluation: Evaluation) -> None:
+    study, notes = chosen.data, draft.manifest.notes
+    gains = {
+        (row["method"], row["baseline"]): Estimate(row["value"], row["low"], row["high"])
+        for row in evaluation.scores
+        if row["metric"] == "wpm_gain"
+    }
+    fastest = Counter(study.fonts[font] for font in np.nanargmax(study.wpm, axis=1))
+    best = study.fonts[np.nanmean(study.relative_speed, axis=0).argmax()]
+    names = {
+        "random": "a random font",
+        "preferred": "the preferred font",
+        f"font:{best}": f"{best}, the best in hindsight",
+    }
+    shown = [baseline for baseline in names if ("default", baseline) in gains]
+    control, gain = gains["shuffled_control", "random"], gains["default", "random"]
+    notes["gain_over_random"] = list(gain)
+    notes["summary"] = [
+        f"{len(study)} readers, {len(study.fonts)} fonts; the default is {notes['default']}",
+        *(f"Dropped: {count} {what}" for what, count in study.dropped.items()),
+        *(f"WPM over {names[baseline]}: {gains['default', baseline]:+.1f}" for baseline in shown),
+        f"WPM over a random font with speeds shuffled: {control:+.1f}",
+        f"Card: {draft.uri(CARD_FILE)}",
+    ]
+    ages = study.readers.traits[:, 0]
+    facts = {
+        "Study": chosen.source,
+        "Readers": len(study),
+        "Mean age": "unknown" if np.isnan(ages).all() else float(np.nanmean(ages)),
+        "Readings": int(study.was_read.sum()),
+        **{f"Dropped, {what}": count for what, count in study.dropped.items()},
+        "Fastest font": ", ".join(f"{font} for {count}" for font, count in fastest.most_common()),
+        "Default": notes["default"],
+        "Chosen in the folds": ", ".join(
+            f"{name} {count} times" for name, count in evaluation.choices.most_common()
+        ),
+    }
+    rows = [row for row in evaluation.scores if row["baseline"] in shown or row["metric"] in ("ndcg", "map")]
+    draft.write_file(CARD_FILE, model_card("Fonts for a reader", draft.manifest, facts, rows, LIMITS))
+    # Both only warn: a study with no effect is a finding, and one control in forty shows a gain by chance.
+    check = partial(Check, schema.READABILITY_SCORES.name, severity="warn")
+    draft.manifest.checks += [
+        check(
+            "the default surely beats a random font",
+            gain.low,
+            low=0,
+            advice="This study shows no clear gain.",
+        ),
+        check("shuffled speeds show no sure gain", control.low, high=0, advice="Raise readability.repeats."),
+    ]

@@ -1,0 +1,78 @@
+"""Scores every model on held-out readers, beside the paper's baselines and a shuffled control."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fontmill.errors import TooLittleData
+from fontmill.intervals import mean_interval
+from fontmill.readability.metrics import baseline_speeds, ranking_quality, speed_in_first
+from fontmill.readability.selection import CANDIDATES, held_out, nested
+from fontmill.readability.settings import ReadabilitySettings
+from fontmill.readability.study import Floats, Study
+from fontmill.readability.unseen import fit_by_characteristics, held_out_fonts, usable
+
+MIN_READERS = 20
+
+
+class Evaluation(NamedTuple):
+    scores: list[dict[str, Any]]
+    held_out: Floats
+    """The default's scores in the first repeat."""
+    choices: Counter[str]
+    """How many folds chose each candidate."""
+
+
+def require_enough(study: Study) -> Study:
+    if len(study) < MIN_READERS:
+        dropped = "".join(f" Dropped: {count} {what}." for what, count in study.dropped.items())
+        raise TooLittleData(
+            f"The study has {len(study)} usable readers, and a model needs {MIN_READERS}.{dropped}"
+        )
+    return study
+
+
+def evaluate(
+    study: Study, settings: ReadabilitySettings, on_repeat: Callable[[int], object] = int
+) -> Evaluation:
+    """One draw of the folds moves a gain by words a minute, so each figure is a mean over several draws."""
+    runs: dict[str, list[tuple[Study, Floats]]] = defaultdict(list)
+    choices: Counter[str] = Counter()
+    for seed in range(settings.repeats):
+        default, by_age, chosen = nested(study, settings.folds, seed)
+        choices.update(chosen)
+        found = {"default": default, "default_by_age": by_age}
+        found |= {name: held_out(study, fit, settings.folds, seed) for name, fit in CANDIDATES.items()}
+        if usable(study).any():
+            found["characteristics"] = held_out(study, fit_by_characteristics, settings.folds, seed)
+            if len(study.fonts) > 2:
+                found["unseen_font"] = held_out_fonts(study, settings.folds, seed)
+        found["random"] = np.random.default_rng(seed + 1).random(study.wpm.shape)
+        if not np.isnan(study.elo).all():
+            found["preferred"] = study.elo
+        for method, scores in found.items():
+            runs[method].append((study, scores))
+        shuffled = study.shuffled(seed)
+        runs["shuffled_control"].append((shuffled, nested(shuffled, settings.folds, seed)[0]))
+        on_repeat(seed)
+    rows = [row for method, repeats in runs.items() for row in score_rows(method, repeats)]
+    return Evaluation(rows, runs["default"][0][1], choices)
+
+
+def score_rows(method: str, repeats: list[tuple[Study, Floats]]) -> Iterator[dict[str, Any]]:
+    """Each figure's mean over the repeats of (study, held-out scores), with an interval over readers."""
+    per_reader = defaultdict(list)
+    for study, scores in repeats:
+        for metric, values in ranking_quality(study, scores).items():
+            per_reader["none", metric].append(values)
+        first = speed_in_first(study, scores)
+        for baseline, speeds in (
+            baseline_speeds(study).items() if method not in ("random", "preferred") else ()
+        ):
+            per_reader[baseline, "wpm_gain"].append(first - speeds)
+    for (baseline, metric), repeated in per_reader.items():
+        means = np.mean(repeated, axis=0)
+        if len(known := means[~np.isnan(means)]):
+            yield {"method": method, "baseline": baseline, "metric": metric, **mean_interval(known)._asdict()}

@@ -1,0 +1,99 @@
+"""Fonts for a reader, from a lake's published model.
+
+>>> ReaderRecommender.load("lake").study_fonts(Reader(age=60))
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from os import PathLike
+from typing import NamedTuple
+
+import numpy as np
+
+from fontmill.errors import FontmillError, unknown
+from fontmill.fonts.names import describe, is_text_face
+from fontmill.lake.lake import Lake
+from fontmill.lake.version import Version
+from fontmill.readability.storage import load_models
+from fontmill.readability.study import AGES, TRAITS, Floats, Readers
+from fontmill_schemas.features import CHARACTERISTICS
+
+BODY_CATEGORIES = ("serif", "sans", "slab")
+BODY_WEIGHTS = range(350, 501)
+
+
+class Reader(NamedTuple):
+    """What is not given is taken to be the study's average."""
+
+    age: float
+    reading_speed: float | None = None
+    reading_frequency: float | None = None
+    familiarity: Mapping[str, float] | None = None
+    """With some of the study's fonts, on the study's scale."""
+
+
+class ReaderFont(NamedTuple):
+    font: str
+    wpm_gain: float | None
+    """Expected words a minute over the study's average font. FontMART gives only an order."""
+    is_sample: bool
+
+
+class ReaderRecommender:
+    def __init__(self, lake: Lake, version: Version) -> None:
+        self.lake, self.version, self.models = lake, version, load_models(version)
+
+    @classmethod
+    def load(cls, lake: str | PathLike[str] = "lake", version: str | None = None) -> "ReaderRecommender":
+        opened = Lake(lake)
+        return cls(opened, opened.find(version, "readability") if version else opened.require("readability"))
+
+    def study_fonts(self, reader: Reader) -> list[ReaderFont]:
+        """The study's own fonts, fastest first."""
+        model, fonts = self.models.ridge or self.models.fontmart, self.models.fonts
+        assert model is not None
+        familiarity = reader.familiarity or {}
+        if strange := familiarity.keys() - set(fonts):
+            raise unknown("font in the study named", min(strange), fonts)
+        known = np.array([[familiarity.get(font) for font in fonts]], dtype=np.float64)
+        scores = model.predict(Readers(_traits(reader), known))[0]
+        gains = (scores - scores.mean()).tolist() if self.models.ridge else [None] * len(fonts)
+        is_sample = self.version.manifest.is_sample
+        return [ReaderFont(fonts[i], gains[i], is_sample) for i in np.argsort(-scores, kind="stable")]
+
+    def catalogue_fonts(self, reader: Reader, for_body: bool = True) -> list[ReaderFont]:
+        """The lake's faces whose measurements lie within the study's range, fastest first.
+
+        With `for_body`, only upright text faces of regular weight, as a study's are.
+        """
+        traits, model = _traits(reader), self.models.by_characteristics
+        if model is None or self._catalogue is None:
+            return []
+        fonts, characteristics, suits_body, is_sample = self._catalogue
+        gains = model.gains(traits, characteristics)[0]
+        order = np.argsort(-gains, kind="stable")
+        kept = order[suits_body[order]] if for_body else order
+        return [ReaderFont(fonts[i], float(gains[i]), is_sample) for i in kept]
+
+    @cached_property
+    def _catalogue(self) -> tuple[list[str], Floats, np.ndarray, bool] | None:
+        # Measurements owe nothing to an encoder or a corpus, so the latest serve any version of the model.
+        features, model = self.lake.latest("features"), self.models.by_characteristics
+        if features is None or model is None:
+            return None
+        table = features.table("font_metrics", ["font_id", "category", *CHARACTERISTICS]).to_pydict()
+        values = np.array([table[name] for name in CHARACTERISTICS], dtype=np.float64).T
+        rows = [row for row in np.flatnonzero(model.covers(values)) if is_text_face(table["font_id"][row])]
+        fonts = [table["font_id"][row] for row in rows]
+        suits_body = [
+            table["category"][row] in BODY_CATEGORIES and face.weight in BODY_WEIGHTS and not face.is_italic
+            for row, face in zip(rows, map(describe, fonts), strict=True)
+        ]
+        is_sample = self.version.manifest.is_sample or features.manifest.is_sample
+        return fonts, values[rows], np.array(suits_body, dtype=bool), is_sample
+
+
+def _traits(reader: Reader) -> Floats:
+    if not AGES[0] <= reader.age <= AGES[1]:
+        raise FontmillError(f"An age must be between {AGES[0]} and {AGES[1]}, not {reader.age:g}.")
+    return np.array([[getattr(reader, name) for name in TRAITS]], dtype=np.float64)

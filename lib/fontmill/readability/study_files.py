@@ -1,0 +1,154 @@
+"""Reads a study's folder, and applies the filters of section 4.3.1 wherever it has the columns for them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from fontmill.errors import FontmillError
+from fontmill.readability.elo import elo_ratings
+from fontmill.readability.settings import ReadabilitySettings
+from fontmill.readability.study import AGES, TRAITS, Floats, Readers, Study
+from fontmill.user_tables import bad_cell, find_table, flags, fold, numbers, read_table, spellings
+from fontmill_schemas.features import CHARACTERISTICS
+
+DROPPED_WHEN = {
+    "completed_surveys": 0,
+    "is_comfortable_in_english": 0,
+    "has_disability": 1,
+    "is_under_influence": 1,
+    "has_nonsensical_answers": 1,
+}
+
+
+def read_study(folder: Path, settings: ReadabilitySettings) -> Study:
+    """From `readers` and `readings`, and from `fonts` and `preferences` if they are there."""
+    if not folder.is_dir():
+        raise FontmillError(
+            f"{folder} is not a folder. A study is a folder with readers.csv and readings.csv."
+        )
+    readers = _read(folder, "readers", ["reader_id", "age"], [*TRAITS, *DROPPED_WHEN, "comprehension"])
+    readings = _read(
+        folder, "readings", ["reader_id", "font", "wpm"], ["familiarity", "passage", "comprehension"]
+    )
+    ids = _unique(readers, "reader_id", str.casefold)
+    fonts = tuple(sorted(set(spellings(readings["font"].to_pylist()).values()) - {""}))
+    row = _positions(readings, "reader_id", ids, "is not in the readers' file", str.casefold)
+    column = _positions(readings, "font", fonts, "is empty", fold)
+    shape = (len(ids), len(fonts))
+
+    wpm = numbers(readings, "wpm", blanks=True)
+    is_normal = (wpm > 0) & (wpm >= settings.min_wpm) & (wpm <= settings.max_wpm)
+    passages = np.full(shape, "", dtype=object)
+    if "passage" in readings.column_names:
+        passages[row, column] = readings["passage"].to_pylist()
+    cell = np.ravel_multi_index((row, column), shape)
+    study = Study(
+        np.array(ids),
+        Readers(read_traits(readers), _means(cell, _optional(readings, "familiarity"), shape)),
+        fonts,
+        _characteristics(folder, fonts),
+        _means(cell, np.where(is_normal, wpm, np.nan), shape),
+        _preferences(folder, ids, fonts),
+        passages.astype(str),
+    )
+
+    reasons = {
+        f"readers by {name}": flags(readers, name) == value
+        for name, value in DROPPED_WHEN.items()
+        if name in readers.column_names
+    }
+    overall = _optional(readers, "comprehension", (0, 1))
+    by_reading = _means(row, _optional(readings, "comprehension", (0, 1)), (len(ids),))
+    reasons["readers by comprehension"] = np.fmin(overall, by_reading) < settings.min_comprehension
+    reasons["readers with fewer than two fonts"] = study.was_read.sum(axis=1) < 2
+    dropped = {"readings by speed": int((~is_normal).sum())}
+    kept = np.ones(len(ids), dtype=bool)
+    for reason, applies in reasons.items():
+        dropped[reason] = int((applies & kept).sum())
+        kept &= ~applies
+    # Sorted, so that the folds do not depend on the order of the file.
+    study = study[np.flatnonzero(kept)[np.argsort(study.reader_ids[kept])]]
+    return replace(
+        study.with_fonts(study.was_read.any(axis=0)), dropped={k: n for k, n in dropped.items() if n}
+    )
+
+
+def read_traits(table: pa.Table) -> Floats:
+    return np.column_stack(
+        [_optional(table, name, AGES if name == "age" else (0, np.inf)) for name in TRAITS]
+    )
+
+
+def _read(folder: Path, name: str, required: Sequence[str], optional: Sequence[str] = ()) -> pa.Table:
+    if not (path := find_table(folder, name)):
+        raise FontmillError(f"{folder} has no {name}.csv, with the columns {', '.join(required)}.")
+    if not len(table := read_table(path, required, optional)):
+        raise FontmillError(f"{path} has no rows.")
+    return table
+
+
+def _characteristics(folder: Path, fonts: Sequence[str]) -> Floats:
+    if not find_table(folder, "fonts"):
+        return np.full((len(fonts), len(CHARACTERISTICS)), np.nan)
+    table = _read(folder, "fonts", ["font"], CHARACTERISTICS)
+    listed = {fold(name): row for row, name in enumerate(_unique(table, "font", fold))}
+    if missing := [font for font in fonts if fold(font) not in listed]:
+        raise FontmillError(f"The fonts' file in {folder} has no row for {missing[0]!r}, which was read.")
+    values = np.column_stack([_optional(table, name) for name in CHARACTERISTICS])
+    return values[[listed[fold(font)] for font in fonts]]
+
+
+def _preferences(folder: Path, ids: Sequence[str], fonts: Sequence[str]) -> Floats:
+    elo = np.full((len(ids), len(fonts)), np.nan)
+    if not (path := find_table(folder, "preferences")):
+        return elo
+    table = read_table(path, ["reader_id", "font_a", "font_b", "winner"], ["trial"])
+    reader = _positions(table, "reader_id", ids, "is not in the readers' file", str.casefold)
+    first, second, winner = ([fold(f) for f in table[c].to_pylist()] for c in ("font_a", "font_b", "winner"))
+    matches = defaultdict(list)
+    for row in np.argsort(_optional(table, "trial"), kind="stable").tolist():
+        if winner[row] not in (first[row], second[row]):
+            raise bad_cell(table, "winner", row, "is neither font_a nor font_b")
+        matches[reader[row]].append((winner[row], second[row] if winner[row] == first[row] else first[row]))
+    names = [fold(font) for font in fonts]
+    for row, played in matches.items():
+        ratings = elo_ratings(played)
+        elo[row] = [ratings.get(name, np.nan) for name in names]
+    return elo
+
+
+def _optional(table: pa.Table, name: str, between: tuple[float, float] = (-np.inf, np.inf)) -> Floats:
+    if name not in table.column_names:
+        return np.full(len(table), np.nan)
+    return numbers(table, name, between=between, blanks=True)
+
+
+def _unique(table: pa.Table, column: str, key: Callable[[str], str]) -> list[str]:
+    names, seen = table[column].to_pylist(), set()
+    for row, name in enumerate(names):
+        if not name or key(name) in seen:
+            raise bad_cell(table, column, row, "is listed twice" if name else "is empty")
+        seen.add(key(name))
+    return names
+
+
+def _positions(
+    table: pa.Table, column: str, names: Sequence[str], problem: str, key: Callable[[str], str]
+) -> NDArray[np.int64]:
+    position = {key(name): index for index, name in enumerate(names)}
+    found = [position.get(key(name), -1) for name in table[column].to_pylist()]
+    if -1 in found:
+        raise bad_cell(table, column, found.index(-1), problem)
+    return np.array(found, dtype=np.int64)
+
+
+def _means(cell: NDArray[np.intp], values: Floats, shape: tuple[int, ...]) -> Floats:
+    """The mean of the known values that fall in each cell: a font may be read on several screens."""
+    known, size = ~np.isnan(values), int(np.prod(shape))
+    counts = np.bincount(cell[known], minlength=size)
+    return (np.bincount(cell[known], values[known], size) / np.where(counts, counts, np.nan)).reshape(shape)

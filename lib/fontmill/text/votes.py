@@ -1,0 +1,85 @@
+"""Section 3 of *Let Me Choose*: from annotators' ranked choices to one distribution over fonts for each text."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fontmill.errors import FontmillError
+
+RANK_WEIGHTS = (1.0, 0.6, 0.3)
+MAX_SAME_FONT = 0.9
+MIN_BALLOTS_TO_JUDGE = 10
+"""With fewer ballots, a share above 90% cannot tell a habit from chance."""
+
+
+class Ballot(NamedTuple):
+    text: str
+    annotator: str
+    choices: tuple[str, ...]
+    """First, second and third choice. One that was not made is empty."""
+    passed_checks: bool = True
+
+
+class Tally(NamedTuple):
+    texts: list[str]
+    fonts: list[str]
+    shares: NDArray[np.float64]
+    facts: dict[str, float]
+
+
+def tally(ballots: Sequence[Ballot], min_annotators: int) -> Tally:
+    """Drops the annotators whom the paper drops, then the texts with too few left, and weighs the rest."""
+    dropped = _unreliable(ballots)
+    kept = [ballot for ballot in ballots if ballot.annotator not in dropped]
+    voters = Counter(ballot.text for ballot in kept)
+    texts = [text for text, count in voters.items() if count >= min_annotators]
+    if not texts:
+        raise FontmillError(
+            f"No text has {min_annotators} annotators, after {len(dropped)} were dropped for failed checks "
+            "or for always choosing one font. Lower text.min_annotators."
+        )
+    fonts = sorted({font for ballot in kept for font in ballot.choices if font})
+    row_of, column_of = ({name: i for i, name in enumerate(names)} for names in (texts, fonts))
+    counts = np.zeros((len(texts), len(fonts), len(RANK_WEIGHTS)))
+    for ballot in kept:
+        for rank, font in enumerate(ballot.choices):
+            if font and ballot.text in row_of:
+                counts[row_of[ballot.text], column_of[font], rank] += 1
+    weighted = counts @ np.array(RANK_WEIGHTS)
+    facts = {
+        "annotators": len({ballot.annotator for ballot in kept}),
+        "annotators dropped": len(dropped),
+        "texts dropped": len({ballot.text for ballot in ballots}) - len(texts),
+    }
+    raters = np.array([voters[text] for text in texts])
+    agreement = {"Fleiss' kappa": fleiss_kappa(counts.sum(axis=2), raters)} if raters.min() > 1 else {}
+    return Tally(texts, fonts, weighted / weighted.sum(axis=1, keepdims=True), {**facts, **agreement})
+
+
+def fleiss_kappa(chosen: NDArray[np.float64], raters: NDArray[np.int64]) -> float:
+    """Agreement on whether a font is among a text's choices, beyond chance.
+
+    `chosen[t, f]` of the `raters[t]` annotators of text t chose font f. Each (text, font) is one subject with
+    two categories, so that all three choices count and full agreement gives 1.
+    """
+    count = raters[:, None]
+    passed = count - chosen
+    observed = ((chosen * (chosen - 1) + passed * (passed - 1)) / (count * (count - 1))).mean()
+    rate = (chosen / count).mean()
+    expected = rate**2 + (1 - rate) ** 2
+    return float((observed - expected) / (1 - expected)) if expected < 1 else 1.0
+
+
+def _unreliable(ballots: Sequence[Ballot]) -> set[str]:
+    firsts: dict[str, Counter[str]] = defaultdict(Counter)
+    for ballot in ballots:
+        firsts[ballot.annotator][ballot.choices[0]] += 1
+    habitual = {
+        annotator
+        for annotator, fonts in firsts.items()
+        if fonts.total() >= MIN_BALLOTS_TO_JUDGE and max(fonts.values()) > MAX_SAME_FONT * fonts.total()
+    }
+    return habitual | {ballot.annotator for ballot in ballots if not ballot.passed_checks}
