@@ -66,6 +66,8 @@ PRIOR = Scorer(
         "style_leads_prose": 2,
         "style_numbered": 1.5,
         "style_recurs": 0.7,
+        "largest": 1.5,
+        "outshone": -2,
         "bias": -5,
     },
     body={

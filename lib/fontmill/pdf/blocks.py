@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fontmill.pdf.lines import CODE, DIGIT, LOWER, PUNCTUATION, UPPER, Lines
+from fontmill.pdf.characters import CODE, DIGIT, LOWER, PUNCTUATION, UPPER
+from fontmill.pdf.lines import Lines
 
 _WIDEST_LEADING = 1.75
-_CITATION_LABEL = re.compile(r"\[[\w+ ]{1,12}\] ?\w")
+_CITATION_OR_CAPTION = re.compile(
+    r"\[[\w+ ]{1,12}\] ?\w|(?i:fig(?:ure|\.)|table) ?[\dIVX][\d.]*(?:[.:]| [|A-Z])"
+)
 
 
 class Blocks(NamedTuple):
@@ -29,7 +32,7 @@ class Blocks(NamedTuple):
     """One number for face, weight and size."""
     is_bold: np.ndarray
     is_monospaced: np.ndarray
-    count: np.ndarray
+    glyph_count: np.ndarray
     face_count: np.ndarray
     """Glyphs in the main face."""
     listed_count: np.ndarray
@@ -48,7 +51,7 @@ class Bodies(NamedTuple):
     """The longest block in the page's main paragraph font, or −1 if the page has no prose."""
     model: np.ndarray
     """That block or, on a page with little prose, one in the document's body style. −1 if there is none."""
-    count: np.ndarray
+    glyph_count: np.ndarray
     """Glyphs of prose in that font."""
     share: np.ndarray
     """Their share of the page's prose."""
@@ -69,12 +72,12 @@ def group_blocks(lines: Lines, text: str, is_text_face: np.ndarray) -> Blocks:
     count, words, lower_words, kinds, face_count, listed_count = (
         np.add.reduceat(column, first)
         for column in (
-            lines.count,
+            lines.glyph_count,
             lines.words,
             lines.lower_words,
             lines.kinds,
             lines.face_count,
-            lines.count * _is_listed(lines),
+            lines.glyph_count * _is_listed(lines),
         )
     )
     page, top, face = lines.page[first], lines.baseline[first], lines.face[first]
@@ -92,8 +95,8 @@ def group_blocks(lines: Lines, text: str, is_text_face: np.ndarray) -> Blocks:
         is_prose &= ~is_monospaced
     # References are thick with initials, abbreviations, years and page numbers.
     is_prose &= (kinds[:, PUNCTUATION] < 0.33 * words) | (kinds[:, DIGIT] < 0.02 * count)
-    for block in np.flatnonzero(is_prose & (kinds[:, CODE] >= 2)).tolist():
-        is_prose[block] = not _CITATION_LABEL.match(text, lines.text_start[first[block]])
+    starts = lines.text_start[first[is_prose]].tolist()
+    is_prose[is_prose] = [not _CITATION_OR_CAPTION.match(text, start) for start in starts]
 
     return Blocks(
         *(first, last, page, np.minimum.reduceat(lines.left, first), np.maximum.reduceat(lines.right, first)),

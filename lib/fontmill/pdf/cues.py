@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from fontmill.pdf.characters import CODE, DIGIT, LOWER, UPPER
 from fontmill.pdf.layout import Layout
-from fontmill.pdf.lines import CODE, DIGIT, LOWER, UPPER
 from fontmill.pdf.surroundings import FAR
 from fontmill.pdf.wording import Cues, wording_cues
 
@@ -31,14 +31,15 @@ def _style_cues(layout: Layout) -> Cues:
     blocks, own = layout.blocks, layout.candidates
     body = layout.bodies.model[blocks.page[own]]
     octaves = np.log2(blocks.size[own] / blocks.size[body])
-    count, kinds = blocks.count[own], blocks.kinds[own]
+    count, kinds = blocks.glyph_count[own], blocks.kinds[own]
+    is_capitals = kinds[:, UPPER] > 4 * kinds[:, LOWER]
     return {
         "larger": _ramp(octaves, 0, 0.25),
         "much_larger": _ramp(octaves, 0.25, 0.85),
-        "smaller": _ramp(octaves, 0, -0.2),
+        "smaller": _ramp(octaves + 0.2 * is_capitals, 0, -0.2),  # capitals look larger, and are set smaller
         "bold": blocks.is_bold[own] & ~blocks.is_bold[body],
         "italic": np.array([*(face.is_italic for face in layout.faces), False])[blocks.face[own]],
-        "capitals": kinds[:, UPPER] > 4 * kinds[:, LOWER],
+        "capitals": is_capitals,
         "other_face": blocks.face[own] != blocks.face[body],
         "monospaced": blocks.is_monospaced[own] * _ramp(octaves, 0.4, 0.1) * ~blocks.is_monospaced[body],
         # In text of the body's size, a change of face is the end of a bold phrase. In a title it is a name.
@@ -57,6 +58,7 @@ def _place_cues(layout: Layout) -> Cues:
     size, em, style = blocks.size[own], blocks.size[body], blocks.style[own]
     height, width = np.array([(page.height, page.width) for page in layout.pages])[blocks.page[own]].T
     space_above, space_below = above.distance / em, below.distance / em
+    largest = layout.page_maximum(size)
     has_prose, has_below = prose.distance < FAR, below.distance < FAR
 
     column = np.where(has_prose, prose.block, body)
@@ -71,7 +73,13 @@ def _place_cues(layout: Layout) -> Cues:
     heads_a_column = (prose.distance < 3 * em) & stops_short & (blocks.last[column] > blocks.first[column])
     has_company = blocks.is_cell[own] | ((beside.distance < FAR) & (blocks.words[beside.block] < 15))
     return {
-        "space_above": _ramp(space_above, 0, 1.2),
+        # A kicker may sit close above a title.
+        "space_above": np.maximum(
+            _ramp(space_above, 0, 1.2), size > 1.8 * np.maximum(blocks.size[above.block], em)
+        ),
+        "largest": (size >= largest) * _ramp(size / em, 1.2, 2),
+        "outshone": ((below.distance < 2 * size) & (blocks.size[below.block] > 1.4 * size))
+        | ((beside.distance < 5 * size) & (blocks.size[beside.block] > 1.4 * size) & (size > 1.1 * em)),
         "nearer_below": _ramp(np.minimum(space_above, 4) - np.minimum(space_below, 4), -1, 0.5),
         "far_below": _ramp(below.distance / size, 1.5, 4),
         "leads_prose": has_prose & (below.block == prose.block),
@@ -94,15 +102,15 @@ def _place_cues(layout: Layout) -> Cues:
 def body_cues(layout: Layout) -> Cues:
     """For each page, whether its commonest prose font is that of its paragraphs."""
     blocks, bodies, page_count = layout.blocks, layout.bodies, len(layout.pages)
-    in_cells = np.bincount(blocks.page, blocks.count * blocks.is_cell, page_count)
+    in_cells = np.bincount(blocks.page, blocks.glyph_count * blocks.is_cell, page_count)
     is_body = blocks.is_prose & (blocks.face == blocks.face[bodies.block[blocks.page]])
-    unlisted = np.bincount(blocks.page, (blocks.count - blocks.listed_count) * is_body, page_count)
+    unlisted = np.bincount(blocks.page, (blocks.glyph_count - blocks.listed_count) * is_body, page_count)
     return {
         "outside_lists": _ramp(unlisted, 0, 120),
-        "amount": _ramp(np.log2(bodies.count + 1), 5.3, 9.3),
+        "amount": _ramp(np.log2(bodies.glyph_count + 1), 5.3, 9.3),
         "contested": _ramp(bodies.share, 0.8, 0.5),
         "usual_style": blocks.style[bodies.block] == blocks.style[bodies.usual],
-        "among_cells": in_cells / (in_cells + bodies.count + 1),
+        "among_cells": in_cells / (in_cells + bodies.glyph_count + 1),
     }
 
 

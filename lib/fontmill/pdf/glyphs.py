@@ -109,9 +109,7 @@ class Stretch:
         width, slope = text_a * a + text_b * c, text_a * b + text_b * d
         # A glyph's y runs up, and the page's down.
         size = -(text_c * b + text_d * d) * _type3_scale(used, typeface, spans.length, items.advance)
-        is_upright = (
-            (np.abs(slope) < _STEEPEST_BASELINE * width) & (size >= _SMALLEST_SIZE_PT) & ~spans.is_vertical
-        )
+        is_upright = (np.abs(slope) < _STEEPEST_BASELINE * width) & (size >= _SMALLEST_SIZE_PT)
         is_thickened = np.zeros(len(addresses), bool)
         is_thickened[self._device.thickened] = True
 

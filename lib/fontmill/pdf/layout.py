@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fontmill.pdf.blocks import Blocks, Bodies, find_bodies, group_blocks
+from fontmill.pdf.characters import FOREIGN, LOWER, UNREADABLE, UPPER
 from fontmill.pdf.glyphs import Page
-from fontmill.pdf.lines import ASCENT, DESCENT, FOREIGN, LOWER, UNREADABLE, UPPER, Lines
+from fontmill.pdf.lines import ASCENT, DESCENT, Lines
 from fontmill.pdf.records import Box
 from fontmill.pdf.rules import ruled_prose
 from fontmill.pdf.surroundings import Surroundings, look_around
@@ -39,6 +40,12 @@ class Layout(NamedTuple):
         top, bottom = blocks.top.item(block) - ASCENT * size, blocks.bottom.item(block) + DESCENT * size
         return blocks.left.item(block), top, blocks.right.item(block), bottom
 
+    def page_maximum(self, values: np.ndarray) -> np.ndarray:
+        """For each candidate, the greatest of these values among the candidates of its page."""
+        page, greatest = self.blocks.page[self.candidates], np.zeros(len(self.pages), values.dtype)
+        np.maximum.at(greatest, page, values)
+        return greatest[page]
+
     def font_id(self, block: int) -> str | None:
         face = self.blocks.face.item(block)
         return self.faces[face].font_id if face >= 0 else None
@@ -65,7 +72,7 @@ def lay_out(pages: list[Page], faces: Sequence[Typeface], lines: Lines, text: st
     is_short = (blocks.last - blocks.first < np.where(ratio > 1.3, 5, 3)) & (blocks.words <= 30)
     is_wording = (
         (letters >= 3)
-        & (letters > 0.4 * blocks.count)
+        & (letters > 0.4 * blocks.glyph_count)
         & (foreign + blocks.kinds[:, UNREADABLE] < 0.2 * letters)
     )
     chosen = np.flatnonzero(

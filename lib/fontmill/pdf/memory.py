@@ -20,7 +20,7 @@ _FLOATS, _INTEGERS, _ADDRESSES = (np.frombuffer(_BYTES[_START:], kind) for kind 
 
 # Offsets, in units of the field's own size.
 _TEXT_HEAD = 1
-_SPAN_MATRIX, _SPAN_FLAGS, _SPAN_COUNT = 2, 8, 9
+_SPAN_MATRIX, _SPAN_COUNT = 2, 9
 _SPAN_FONT, _SPAN_ITEMS, _SPAN_NEXT = 0, 6, 7
 _ITEM_FIELDS = 6
 _FONT_NAME = 4
@@ -33,7 +33,6 @@ class RawSpans(NamedTuple):
     font: np.ndarray
     matrix: np.ndarray
     """Four rows: a, b, c and d."""
-    is_vertical: np.ndarray
     length: np.ndarray
 
 
@@ -71,7 +70,6 @@ def read_spans(addresses: np.ndarray) -> tuple[RawSpans, RawGlyphs]:
     spans = RawSpans(
         font=_ADDRESSES.take(pointers + _SPAN_FONT),
         matrix=_FLOATS.take(words + _SPAN_MATRIX + np.arange(4)[:, None]),
-        is_vertical=_INTEGERS.take(words + _SPAN_FLAGS) & 1 == 1,
         length=length,
     )
     earlier = length.cumsum() - length

@@ -62,9 +62,9 @@ def _best_of_each_page(
     layout: Layout, partner: np.ndarray, confidence: np.ndarray, least: float
 ) -> list[Match]:
     page = layout.blocks.page[layout.candidates]
-    likeliest = np.zeros(len(layout.pages))
-    np.maximum.at(likeliest, page, confidence)
-    kept = np.flatnonzero((confidence > 0) & (confidence >= np.maximum(likeliest[page] - _CLOSE_CALL, least)))
+    kept = np.flatnonzero(
+        (confidence > 0) & (confidence >= np.maximum(layout.page_maximum(confidence) - _CLOSE_CALL, least))
+    )
     kept = kept[
         np.lexsort((-confidence[kept], -layout.blocks.size[layout.candidates[kept]].round(1), page[kept]))
     ]

@@ -53,7 +53,7 @@ class Reading:
             if not unseen:
                 self.header_body_pairs += (body_pair(layout, match) for match in with_body)
                 self.header_subheader_pairs += (subheader_pair(layout, match) for match in with_subheader)
-                self.samples.append((_sample(layout), int(lines.count.sum())))
+                self.samples.append((_sample(layout), int(lines.glyph_count.sum())))
                 break
             layout, lines = None, lines.take(np.delete(np.arange(len(lines.page)), unseen))
         self.page_kinds.update(_page_kinds(pages, layout, spans))
@@ -93,7 +93,7 @@ def _deciding_lines(layout: Layout, matches: list[Match]) -> list[int]:
     blocks, around = layout.blocks, layout.around
     matched = [block for match in matches for block in match[:2]]
     is_open = np.bincount(blocks.page[matched], minlength=len(layout.pages)) == 0
-    order = np.lexsort((-blocks.count, -blocks.size, blocks.page))
+    order = np.lexsort((-blocks.glyph_count, -blocks.size, blocks.page))
     largest = order[np.diff(blocks.page[order], prepend=-1) > 0]
     is_stuck = (
         np.bincount(largest[is_open[blocks.page[largest]]], minlength=len(blocks.page))[layout.candidates] > 0
@@ -110,15 +110,17 @@ def _sample(layout: Layout) -> str:
     """Some wording from all over the stretch: its long blocks, since short ones are names and labels."""
     blocks = layout.blocks
     chosen = np.flatnonzero(
-        blocks.is_prose if layout.is_roman.mean() > 0.5 and blocks.is_prose.any() else blocks.count > 0
+        blocks.is_prose if layout.is_roman.mean() > 0.5 and blocks.is_prose.any() else blocks.glyph_count > 0
     )
-    chosen = np.sort(chosen[np.argsort(-blocks.count[chosen], kind="stable")[:12]])
+    chosen = np.sort(chosen[np.argsort(-blocks.glyph_count[chosen], kind="stable")[:12]])
     return " ".join(layout.wording(block)[: _LANGUAGE_SAMPLE // len(chosen)] for block in chosen.tolist())
 
 
 def _page_kinds(pages: Sequence[Page], layout: Layout | None, spans: Spans) -> list[str]:
     glyphs = (
-        np.bincount(layout.lines.page, layout.lines.count, len(pages)) if layout else np.zeros(len(pages))
+        np.bincount(layout.lines.page, layout.lines.glyph_count, len(pages))
+        if layout
+        else np.zeros(len(pages))
     )
     is_sideways = np.bincount(spans.page, ~spans.is_upright, len(pages)) > 0
     kinds = []

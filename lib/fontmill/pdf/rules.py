@@ -39,7 +39,7 @@ def ruled_prose(pages: list[Page], blocks: Blocks) -> list[int]:
     has_cells = np.bincount(blocks.page, blocks.is_cell, len(pages)) >= 2
     prose = np.flatnonzero(blocks.is_prose & has_cells[blocks.page])
     by_page: dict[int, list[int]] = {}
-    for block in prose[np.argsort(-blocks.count[prose], kind="stable")].tolist():
+    for block in prose[np.argsort(-blocks.glyph_count[prose], kind="stable")].tolist():
         by_page.setdefault(blocks.page.item(block), []).append(block)
     rules, ruled = _Rules(), []
     for index, longest_first in by_page.items():

@@ -58,9 +58,7 @@ def subheader_confidence(
     is_pair &= blocks.size[below.block] < np.where(is_lesser, 1.02, 0.95) * size
 
     # A cover's title leads into no prose, so it is known by its size alone.
-    largest = np.zeros(len(layout.pages))
-    np.maximum.at(largest, blocks.page[own], size)
-    is_title = (size >= largest[blocks.page[own]]) & (cues["much_larger"] > 0.3)
+    is_title = (size >= layout.page_maximum(size)) & (cues["much_larger"] > 0.3)
     is_title &= ~(cues["crowded"] | cues["repeats"] | cues["lower_case"] | cues["address_or_date"])
     is_subheader = probability(_WEIGHTS, {name: cues[name][sub] for name in _WEIGHTS if name != "bias"})
     confidence = is_pair * np.maximum(is_heading, 0.9 * is_title) * is_subheader

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fontmill.pdf.blocks import Blocks
-from fontmill.pdf.lines import ASCENT, DESCENT, LOWER, UPPER
+from fontmill.pdf.characters import LOWER, UPPER
+from fontmill.pdf.lines import ASCENT, DESCENT
 
 FAR = 1e4
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
+from fontmill.pdf.characters import CODE, DIGIT, PUNCTUATION
 from fontmill.pdf.layout import Layout
-from fontmill.pdf.lines import CODE, DIGIT, PUNCTUATION
 
 Cues = dict[str, np.ndarray]
 """By name, one value for each candidate or page, from 0 to 1."""
@@ -15,7 +15,7 @@ _OPENINGS = re.compile(
     r"""(?P<caption> (?i:fig(?:ure|ura|\.)? | tab(?:le|leau|elle|la|ella|ela|el|\.)? | abb(?:ildung|\.) | exhibit
                        | chart | listing | algorithm | scheme | graph | photo | plate | map)
                      (?: \ ?[A-Z]{0,2}[-.]?(?:\d+|[IVX]+)\b | [.:] )
-                   | (?i:source|notes?): )
+                   | (?i:source|notes?): | (?:By|BY)\ [A-Z]\w+\ [A-Z] )
       | (?P<numbered> (?: \d{1,2}(?:\.\d{1,2})*\.? | [IVX]{1,4}\. | [A-Z](?:\.\d{1,2})+\.? | [A-Z]\. ) \ \w )
       | (?P<marked> [^\w"“‘'„«¿¡§] | o\ [A-Z] )
       | (?P<lower_case> [a-zß-ÿ] )""",

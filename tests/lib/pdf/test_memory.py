@@ -35,11 +35,10 @@ class Comparing(mupdf.FzDevice2):
             self.read += [
                 name,
                 spans.matrix[:, 0].tolist(),
-                spans.is_vertical[0],
                 list(zip(*glyphs, strict=True)),
             ]
             items = [mupdf.FzTextSpan(span).items(index) for index in range(span.len)]
-            self.told += [span.font.name, [getattr(span.trm, field) for field in "abcd"], span.wmode]
+            self.told += [span.font.name, [getattr(span.trm, field) for field in "abcd"]]
             self.told.append([(item.x, item.y, item.adv, item.gid, item.ucs) for item in items])
             with memory.emptied([address]):
                 self.read.append(0)

@@ -1,0 +1,53 @@
+"""The face that a line is set in, where it mixes several."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fontmill.pdf.characters import UPPER
+from fontmill.pdf.glyphs import Glyphs, Spans
+from fontmill.pdf.typefaces import Typeface
+
+
+class MainFaces(NamedTuple):
+    """One entry a line."""
+
+    glyph: np.ndarray
+    """The largest glyph in that face: small capitals may be faked with a smaller size."""
+    face: np.ndarray
+    """Subsets of one face all count as the first of them."""
+    glyph_count: np.ndarray
+
+
+def main_faces(used: list[Typeface], spans: Spans, glyphs: Glyphs, starts: np.ndarray) -> MainFaces:
+    first_with_id: dict[object, int] = {}
+    same = [first_with_id.setdefault(face.font_id or index, index) for index, face in enumerate(used)]
+    is_run = np.empty(len(glyphs.span), bool)
+    is_run[1:] = glyphs.span[1:] != glyphs.span[:-1]
+    is_run[starts] = True
+    runs = np.flatnonzero(is_run)
+    line = starts.searchsorted(runs, "right") - 1
+    face = np.array([*same, -1])[spans.typeface[glyphs.span[runs]]]
+
+    group = np.unique(line * (len(used) + 1) + face, return_inverse=True)[1]
+    total = np.bincount(group, lengths(runs, len(is_run)))[group]
+    rank = total + np.minimum(glyphs.size[runs], 999) / 1000
+    first_run = runs.searchsorted(starts)
+    best = np.flatnonzero(rank == np.maximum.reduceat(rank, first_run)[line])
+    best = best[best.searchsorted(first_run)]
+    return MainFaces(runs[best], face[best], total[best])
+
+
+def monospaced_faces(face_count: int, spans: Spans, glyphs: Glyphs, kinds: np.ndarray) -> np.ndarray:
+    """For each face and, last, for unknown fonts: whether its letters all have one width."""
+    sample = np.arange(0, len(kinds), 1 + len(kinds) // 4000)
+    sample = sample[kinds[sample] <= UPPER]
+    face = spans.typeface[glyphs.span[sample]] % (face_count + 1)
+    width = (glyphs.right[sample] - glyphs.left[sample]) / glyphs.size[sample]
+    count, total, squares = (np.bincount(face, each, face_count + 1) for each in (None, width, width**2))
+    return (count >= 8) & (squares * count - total**2 < (0.02 * count) ** 2)
+
+
+def lengths(starts: np.ndarray, total: int) -> np.ndarray:
+    """Of the consecutive runs that begin at these offsets."""
+    return np.concatenate((starts[1:], (total,))) - starts
