@@ -1,0 +1,108 @@
+"""What the corpus holds: the funnel, the documents' origins, and section 3 of *Visual Font Pairing*."""
+
+from collections import Counter
+
+from fontmill.report.privacy import without_paths
+from fontmill.report.tables import Row, Tables
+from fontmill_schemas.corpus import TASKS
+
+POPULAR = 50
+RANKS_SHOWN = 100
+LABELS_SHOWN = 8
+REASONS_SHOWN = 3
+
+
+def describe_corpus(tables: Tables) -> Row:
+    tables.open("documents", "locations", "header_body_pairs", "header_subheader_pairs")
+    tables.open("pair_counts", "fonts", "font_files")
+    totals = tables.row(
+        """SELECT count(*) AS documents, count(*) FILTER (status = 'parsed') AS parsed,
+            coalesce(sum(page_count) FILTER (status = 'parsed'), 0) AS pages,
+            (SELECT count(*) FROM fonts) AS faces, (SELECT count(DISTINCT family) FROM fonts) AS families,
+            (SELECT count(*) FROM pair_counts) AS pairs, (SELECT count(*) FROM font_files) AS font_files,
+            (SELECT count(reason) FROM font_files) AS skipped_font_files
+        FROM documents"""
+    )
+    return totals | {
+        "funnel": _funnel(tables, totals),
+        "origins": {name: _commonest(tables, name) for name in ("language", "authoring_tool", "producer")},
+        "table_1": {task: _table_1(tables, task) for task in TASKS},
+        "ranks": {role: _ranks(tables, f"{role}_font") for role in ("header", "partner")},
+        "commonest_pairs": tables.rows(
+            "FROM pair_counts WHERE task = 'header_body' ORDER BY document_count DESC, header_font, partner_font LIMIT 3"
+        ),
+    }
+
+
+def _funnel(tables: Tables, totals: Row) -> list[Row]:
+    """Each step, with what was lost on the way to it."""
+    counts = tables.row(
+        """SELECT count(*) AS listed, count(document_id) AS read, (SELECT count(*) FROM (
+            SELECT document_id FROM header_body_pairs UNION SELECT document_id FROM header_subheader_pairs
+        )) AS paired FROM locations"""
+    )
+    unread = _losses(tables, "SELECT outcome AS label, reason FROM locations WHERE document_id IS NULL")
+    unparsed = _losses(tables, "SELECT status AS label, reason FROM documents WHERE status <> 'parsed'")
+    copies = {"label": "copies of another file", "count": counts["read"] - totals["documents"]}
+    unpaired = {"label": "with no header over text", "count": totals["parsed"] - counts["paired"]}
+    steps = [
+        ("Files listed", counts["listed"], []),
+        ("Read", counts["read"], unread),
+        ("Distinct documents", totals["documents"], [copies]),
+        ("Parsed", totals["parsed"], unparsed),
+        ("With a pair", counts["paired"], [unpaired]),
+    ]
+    return [
+        {"label": label, "count": count, "losses": [loss for loss in losses if loss["count"] > 0]}
+        for label, count, losses in steps
+    ]
+
+
+def _losses(tables: Tables, query: str) -> list[Row]:
+    losses = tables.rows(
+        f"""SELECT label, sum(n) AS count, arg_max(reason, (n, reason), {REASONS_SHOWN}) AS reasons
+        FROM (SELECT label, coalesce(reason, '') AS reason, count(*) AS n FROM ({query}) GROUP BY ALL)
+        GROUP BY ALL ORDER BY count DESC, label"""
+    )
+    for loss in losses:
+        loss["reasons"] = list(dict.fromkeys(without_paths(reason) for reason in loss["reasons"] if reason))
+    return losses
+
+
+def _commonest(tables: Tables, column: str) -> list[tuple[str, int]]:
+    # Version numbers would scatter one program over dozens of rows.
+    label = rf"nullif(trim(regexp_replace({column}, '[\s(_,;-]+(v|[Vv]ersion )?\d.*', '')), '')"
+    rows = tables.rows(
+        f"""SELECT coalesce({label}, 'unknown') AS label, count(*) AS n, sum(count(*)) OVER () AS total
+        FROM documents WHERE status = 'parsed' GROUP BY 1 ORDER BY n DESC, label LIMIT {LABELS_SHOWN}"""
+    )
+    counts: Counter[str] = Counter()
+    for row in rows:
+        counts[without_paths(row["label"])] += row["n"]
+    if rows and (rest := rows[0]["total"] - counts.total()):
+        counts["all others"] = rest
+    return list(counts.items())
+
+
+def _table_1(tables: Tables, task: str) -> list[Row]:
+    """Distinct faces and pairs: in full, then without the pairs of the commonest partners."""
+    pairs = f"pair_counts WHERE task = '{task}'"
+    order = "sum(document_count) DESC, count(*) DESC, partner_font"
+    popular = f"SELECT partner_font FROM {pairs} GROUP BY 1 ORDER BY {order} LIMIT {POPULAR}"
+    counts = (
+        "count(DISTINCT header_font) AS headers, count(DISTINCT partner_font) AS partners, count(*) AS pairs"
+    )
+    return [
+        tables.row(f"SELECT {counts} FROM {pairs} {condition}")
+        for condition in ("", f"AND partner_font NOT IN ({popular})")
+    ]
+
+
+def _ranks(tables: Tables, column: str) -> list[Row]:
+    """Figures 3 and 5: faces by the number of distinct header/body pairs that they are in."""
+    return tables.rows(
+        f"""SELECT {column} AS font, count(*) AS pairs, count(*) / sum(count(*)) OVER () AS share,
+            sum(document_count) AS uses, count(*) OVER () AS faces
+        FROM pair_counts WHERE task = 'header_body'
+        GROUP BY 1 ORDER BY pairs DESC, uses DESC, font LIMIT {RANKS_SHOWN}"""
+    )

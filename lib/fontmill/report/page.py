@@ -1,0 +1,95 @@
+"""Puts the report together: one HTML file that needs no other, and asks the network for nothing."""
+
+import hashlib
+import zlib
+from base64 import b64encode
+from importlib.resources import files
+
+import jinja2
+import msgspec
+
+from fontmill.lake.duck import connect
+from fontmill.lake.lake import Lake
+from fontmill.report.corpus import POPULAR, describe_corpus
+from fontmill.report.faces import index_faces
+from fontmill.report.models import describe_models
+from fontmill.report.privacy import without_paths
+from fontmill.report.runs import describe_change, describe_run
+from fontmill.report.scales import Scale
+from fontmill.report.specimens import pack_specimens
+from fontmill.report.tables import Tables
+
+KEY = "report.html"
+MEMORY_LIMIT = "1GB"
+MOST_FACES = 60_000
+DATA_BYTES = 6_800_000
+"""For the faces and their outlines. Base64 adds a third, and the rest of the page is under 0.8 MB."""
+INDEX_BYTES = 5_500_000
+
+STYLES = ("page.css", "charts.css", "explorer.css")
+SCRIPTS = ("catalogue.js", "setting.js", "sheet.js", "map.js", "explorer.js")
+PAGE_FACES = ("light", "regular", "italic")
+
+
+def write_report(lake: Lake) -> str:
+    """Writes LAKE/report.html, and gives its URI."""
+    lake.store.put(KEY, render(lake, is_in_lake=True).encode())
+    return lake.store.uri(KEY)
+
+
+def render(lake: Lake, is_in_lake: bool = False) -> str:
+    """The page for the latest versions. Only from within the lake can it link to Data Docs without a path."""
+    versions = lake.published()
+    corpus = versions.get("corpus")
+    change = describe_change(lake, corpus, MEMORY_LIMIT) if corpus else None
+    with connect(MEMORY_LIMIT) as db:
+        tables = Tables(db, versions)
+        facts = {"corpus": describe_corpus(tables), "models": describe_models(tables)}
+        index = _pack_index(tables)
+        specimens = pack_specimens(tables, DATA_BYTES - len(index))
+    script = "".join(_asset(name).decode() for name in SCRIPTS)
+    return _template().render(
+        **facts,
+        change=change,
+        runs={name: describe_run(version, versions) for name, version in versions.items()},
+        is_in_lake=is_in_lake,
+        index=_base64(index),
+        specimens=_base64(specimens),
+        script=script,
+        script_digest=_base64(hashlib.sha256(script.encode()).digest()),
+        style="".join(_asset(name).decode() for name in STYLES),
+        page_faces={name: _base64(_asset(f"spectral-{name}.woff2")) for name in PAGE_FACES},
+    )
+
+
+def _pack_index(tables: Tables) -> bytes:
+    limit = MOST_FACES
+    while len(index := zlib.compress(msgspec.json.encode(index_faces(tables, limit)), 5)) > INDEX_BYTES:
+        limit //= 2
+    return index
+
+
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("fontmill.report"),
+        autoescape=True,
+        extensions=["jinja2.ext.do"],
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(Scale=Scale, popular=POPULAR)
+    environment.filters.update(
+        without_paths=without_paths,
+        number=lambda value, form=",": format(value, form).replace("-", "−"),
+        words=lambda name: name.replace("_", " "),
+    )
+    return environment.get_template("page.html")
+
+
+def _asset(name: str) -> bytes:
+    return files("fontmill.report").joinpath("assets", name).read_bytes()
+
+
+def _base64(data: bytes) -> str:
+    return b64encode(data).decode()

@@ -1,0 +1,83 @@
+"""How the versions were made: their gates, their times, and what changed since the one before."""
+
+from collections.abc import Mapping
+
+from fontmill.lake.duck import attach, connect
+from fontmill.lake.lake import Lake
+from fontmill.lake.manifest import Check
+from fontmill.lake.version import Version
+from fontmill.report.privacy import without_paths
+from fontmill.report.tables import Row
+
+WARNINGS_SHOWN = 12
+EXAMPLES = 6
+IDENTITIES = {
+    "documents": "document_id",
+    "fonts": "font_id",
+    "pair_counts": "task, header_font, partner_font",
+}
+
+
+def describe_run(version: Version, published: Mapping[str, Version]) -> Row:
+    manifest = version.manifest
+    sources = manifest.notes.get("sources", [])
+    warnings = [check for check in manifest.checks if not check.passed]
+    return {
+        "manifest": manifest,
+        "other_inputs": [
+            name for name, used in manifest.inputs.items() if name in published and published[name].id != used
+        ],
+        "passed": len(manifest.checks) - len(warnings),
+        "warnings": [(check, _expectation(check, sources)) for check in warnings[:WARNINGS_SHOWN]],
+        "data_docs": {
+            stage: version.key("data_docs", stage, "index.html")
+            for stage in version.store.folders(version.key("data_docs"))
+        },
+    }
+
+
+def _expectation(check: Check, sources: list[str]) -> str:
+    text = check.expectation
+    for number, source in enumerate(sources, 1):
+        text = text.replace(f"the source {source} holds", f"source no. {number} holds")
+    return without_paths(text)
+
+
+def describe_change(lake: Lake, corpus: Version, memory_limit: str) -> Row | None:
+    """The corpus against the version before it. Generated and real documents are not compared."""
+    earlier = [
+        version
+        for version in lake.versions(corpus.dataset)
+        if version.manifest.started_at < corpus.manifest.started_at
+        and version.manifest.is_sample == corpus.manifest.is_sample
+    ]
+    if not earlier:
+        return None
+    previous, turnover = earlier[-1], {}
+    with connect(memory_limit) as db:
+        for table, key in IDENTITIES.items():
+            attach(db, previous, table)
+            db.execute(f"CREATE OR REPLACE TABLE before AS SELECT hash({key}) AS identity FROM {table}")
+            attach(db, corpus, table)
+            new = f"{table} ANTI JOIN before ON hash({key}) = identity"
+            [(added,)] = db.sql(f"SELECT count(*) FROM {new}").fetchall()
+            kept = corpus.manifest.rows[table] - added
+            turnover[table] = {"added": added, "removed": previous.manifest.rows[table] - kept}
+            if table == "fonts":
+                order = f"ORDER BY letter_count = 0, document_count DESC, font_id LIMIT {EXAMPLES}"
+                new_fonts = [font for (font,) in db.sql(f"SELECT font_id FROM {new} {order}").fetchall()]
+    return {
+        "previous": previous.manifest,
+        "turnover": turnover,
+        "new_fonts": new_fonts,
+        "settings": _changed_settings(previous.manifest.settings, corpus.manifest.settings),
+    }
+
+
+def _changed_settings(before: Row, after: Row) -> list[tuple[str, str, str]]:
+    return [
+        (f"{section}.{name}", without_paths(str(old)), without_paths(str(value)))
+        for section, values in after.items()
+        for name, value in values.items()
+        if (old := before.get(section, {}).get(name)) != value
+    ]
