@@ -13,9 +13,9 @@ worker has one. Faces that have not changed are carried over. Runs when a corpus
 
 from airflow.sdk import DAG
 
-from fontmill_jobs.scheduling.tasks import asset, dag_options, step
+from fontmill_jobs.scheduling.tasks import asset, dag_options, report, step
 
 with DAG(
     "extract_features", schedule=asset("corpus") | asset("encoder"), doc_md=__doc__, **dag_options("features")
 ) as dag:
-    step("extract_features", hours=24, publishes="features", uses_gpu=True)()
+    step("extract_features", hours=24, publishes="features", uses_gpu=True)() >> report()

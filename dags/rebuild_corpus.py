@@ -14,22 +14,17 @@ With nothing new, `publish` is skipped and no later DAG runs. A source given in 
 - *Spark or the store failed*: the task retries by itself. After that, clear it.
 """
 
-from airflow.sdk import DAG, Param
+from airflow.sdk import DAG
 
-from fontmill_jobs.scheduling.tasks import dag_options, source_params, step
+from fontmill_jobs.scheduling.tasks import dag_options, report, step
 from fontmill_jobs.settings import load_settings
 
 options = dag_options(
-    "crawl",
-    "parse",
-    "detect",
-    "gate",
-    **source_params(),
-    retry_failed=Param(False, type="boolean", description="Parse again what timed out or crashed."),
+    "sources", "fonts", "exclude", "retry_failed", "crawl", "parse", "detect", "gate", starts_paused=True
 )
 
 with DAG("rebuild_corpus", schedule=load_settings().airflow.schedule, doc_md=__doc__, **options) as dag:
     crawled = step("crawl", hours=96)()
     parsed = step("parse", hours=96)(crawled)
     assembled = step("assemble", hours=12)(parsed)
-    step("publish", hours=4, publishes="corpus")(assembled)
+    step("publish", hours=4, publishes="corpus")(assembled) >> report()

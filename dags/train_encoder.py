@@ -10,7 +10,7 @@ It is skipped, with the reason in its log, when the lake has too few fonts.
 
 from airflow.sdk import DAG
 
-from fontmill_jobs.scheduling.tasks import dag_options, step
+from fontmill_jobs.scheduling.tasks import dag_options, report, step
 
 with DAG("train_encoder", schedule=None, doc_md=__doc__, **dag_options("encoder")) as dag:
-    step("train_encoder", hours=48, publishes="encoder", uses_gpu=True)()
+    step("train_encoder", hours=48, publishes="encoder", uses_gpu=True)() >> report()

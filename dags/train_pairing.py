@@ -13,7 +13,7 @@ Trigger it by hand to try other params or your own list of pairs, then see `font
 
 from airflow.sdk import DAG
 
-from fontmill_jobs.scheduling.tasks import asset, dag_options, step
+from fontmill_jobs.scheduling.tasks import asset, dag_options, report, step
 
 with DAG("train_pairing", schedule=[asset("features")], doc_md=__doc__, **dag_options("pairing")) as dag:
-    step("train_pairing", hours=12, publishes="pairing")()
+    step("train_pairing", hours=12, publishes="pairing")() >> report()

@@ -10,9 +10,9 @@ It is skipped, with the reason in its log, when there is no study.
 
 from airflow.sdk import DAG
 
-from fontmill_jobs.scheduling.tasks import asset, dag_options, step
+from fontmill_jobs.scheduling.tasks import asset, dag_options, report, step
 
 with DAG(
     "train_readability", schedule=[asset("features")], doc_md=__doc__, **dag_options("readability")
 ) as dag:
-    step("train_readability", hours=6, publishes="readability")()
+    step("train_readability", hours=6, publishes="readability")() >> report()

@@ -10,7 +10,7 @@ It is skipped, with the reason in its log, when there is no data or its text enc
 
 from airflow.sdk import DAG
 
-from fontmill_jobs.scheduling.tasks import asset, dag_options, step
+from fontmill_jobs.scheduling.tasks import asset, dag_options, report, step
 
 with DAG("train_text", schedule=[asset("features")], doc_md=__doc__, **dag_options("text")) as dag:
-    step("train_text", hours=12, publishes="text", uses_gpu=True)()
+    step("train_text", hours=12, publishes="text", uses_gpu=True)() >> report()

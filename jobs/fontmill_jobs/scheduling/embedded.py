@@ -9,6 +9,7 @@ import msgspec
 from fontmill.errors import FontmillError
 from fontmill_jobs.run import Outcome, Run
 from fontmill_jobs.scheduling.home import dags_folder, use_own_airflow
+from fontmill_jobs.steps import JOBS
 
 
 def run_dags(run: Run, names: Sequence[str]) -> list[Outcome]:
@@ -18,17 +19,32 @@ def run_dags(run: Run, names: Sequence[str]) -> list[Outcome]:
         from airflow.utils.db import upgradedb
 
         upgradedb()
-    return [_run_dag(run, name) for name in names]
+    try:
+        return [_run_dag(run, name) for name in names]
+    finally:
+        _forget_queued_runs()
+
+
+def _forget_queued_runs() -> None:
+    """Or `fontmill airflow`, which shares this database, would later answer our events a second time."""
+    from airflow.models.asset import AssetDagRunQueue
+    from airflow.utils.session import create_session
+    from sqlalchemy import delete
+
+    with create_session() as session:
+        session.execute(delete(AssetDagRunQueue))
 
 
 def _run_dag(run: Run, name: str) -> Outcome:
     dag = runpy.run_path(str(dags_folder() / f"{name}.py"))["dag"]
     flags = {"accept_change": run.accept_change, "retry_failed": run.retry_failed}
-    dag_run = dag.test(run_conf={flag: value for flag, value in flags.items() if flag in dag.params})
+    dag_run = dag.test(
+        run_conf=flags, mark_success_pattern="report"
+    )  # the command writes it once, at the end
     tasks = {task.task_id: task for task in dag_run.get_task_instances()}
     for task_id, task in tasks.items():
         if task.state == "failed":
             cause = task.xcom_pull(task_id, key="error") or "See the log."
             raise FontmillError(f"The task {task_id} of {name} failed. {cause}")
-    last = dag.leaves[0].task_id
+    last = JOBS[name][-1]
     return msgspec.convert(tasks[last].xcom_pull(last, key="outcome"), Outcome)

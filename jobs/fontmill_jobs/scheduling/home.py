@@ -17,18 +17,27 @@ def dags_folder() -> Path:
     return package / "dags" if (package / "dags").is_dir() else package.parents[1] / "dags"
 
 
+def loopback() -> str:
+    """Airflow's `hostname_callable`: where its UI asks for the log of a running task."""
+    return "127.0.0.1"
+
+
 def use_own_airflow(settings: Settings) -> Path:
     """Points Airflow at ./.airflow, whatever installation this shell is set up for. Call it before importing it."""
     if find_spec("airflow") is None:
         raise FontmillError("Airflow is not installed. Install fontmill with its `airflow` extra.")
     for name in [name for name in os.environ if name.startswith(("AIRFLOW_", "FONTMILL_"))]:
-        del os.environ[name]
+        if not name.startswith("AIRFLOW_CONN_"):
+            del os.environ[name]
     home = Path(".airflow").resolve()
     home.mkdir(mode=0o700, exist_ok=True)  # it holds the UI's password
     os.environ.update(
         as_variables(msgspec.structs.replace(settings, lake=open_store(settings.lake).root)),
+        FONTMILL_CONFIG=os.devnull,
+        FONTMILL_AIRFLOW_GPU_POOL="default_pool",  # the only pool here
         AIRFLOW_HOME=str(home),
         AIRFLOW__CORE__DAGS_FOLDER=str(dags_folder()),
         AIRFLOW__CORE__LOAD_EXAMPLES="false",
+        AIRFLOW__CORE__HOSTNAME_CALLABLE=f"{__name__}.loopback",
     )
     return home

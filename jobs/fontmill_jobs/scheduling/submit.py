@@ -1,5 +1,6 @@
 """Runs a step under spark-submit, through an Airflow connection. This file is also the submitted script."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -22,15 +23,25 @@ class Request(msgspec.Struct):
 
 def submit_step(run: Run, step: str, previous: Outcome | None) -> Outcome:
     from airflow.providers.apache.spark.hooks.spark_submit import SparkSubmitHook
+    from airflow.sdk.exceptions import AirflowNotFoundException
 
     spark = run.settings.spark
+    try:
+        SparkSubmitHook.get_connection(str(spark.connection))  # the hook itself would go on, and try YARN
+    except AirflowNotFoundException:
+        raise FontmillError(
+            f"spark.connection is {spark.connection!r}, and Airflow has no such connection."
+        ) from None
+    # pip puts spark-submit beside this Python, and the script asks that Python where Spark is.
+    path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
     with tempfile.TemporaryDirectory(prefix="fontmill-submit-") as folder:
         request = Request(step, previous, run.settings, run.accept_change, run.retry_failed)
         Path(folder, "request.json").write_bytes(msgspec.json.encode(request))
         hook = SparkSubmitHook(
             conn_id=str(spark.connection),
             name=f"fontmill {step}",
-            conf={"spark.pyspark.driver.python": sys.executable} | spark.properties,
+            conf=spark.properties,
+            env_vars={"PATH": path, "PYSPARK_DRIVER_PYTHON": sys.executable},
             driver_memory=spark.driver_memory,
             deploy_mode="client",  # the driver answers through this folder, and uses this host's GPU
             application_args=[folder],

@@ -1,57 +1,36 @@
-"""Airflow tasks, params and assets for the DAG files to wire together."""
+"""Airflow tasks and assets for the DAG files to wire together."""
 
+import logging
 from datetime import timedelta
 from typing import Any
 
 import msgspec
-from airflow.sdk import Asset, Param, get_current_context, task
+from airflow.sdk import Asset, Context, get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 from fontmill.errors import FontmillError, cause_of
-from fontmill_jobs.settings import declared, load_settings
+from fontmill_jobs.scheduling.params import FLAGS, SOURCES, choices, declare, handed_on
+from fontmill_jobs.settings import load_settings
 
 SPARK_STEPS = ("crawl", "parse", "assemble", "extract_features")
-SOURCE_PARAMS = {
-    "sources": "Sources to add to the lake: folders, archives, s3:// prefixes, URLs or lists of URLs.",
-    "fonts": "Folders of font files to add to the lake.",
-    "exclude": "Files that list URLs, paths or digests to keep out.",
-}
+
+log = logging.getLogger(__name__)
 
 
 def asset(dataset: str) -> Asset:
     return Asset(f"fontmill/{dataset}", group="fontmill")
 
 
-def dag_options(*sections: str, **params: Param) -> dict[str, Any]:
-    """What all our DAGs share, with a typed param for each setting of these sections."""
+def dag_options(*params: str, starts_paused: bool = False) -> dict[str, Any]:
+    """What all our DAGs share. They start unpaused, since a paused DAG misses its assets' events for good."""
     settings = load_settings()
-    params["accept_change"] = Param(
-        False, type="boolean", description="Publish although tables shrank suddenly."
-    )
-    for setting in declared():
-        section, _, field = setting.name.partition(".")
-        if section in sections:
-            schema = {"type": "string"} | setting.json_schema  # a choice of words comes with no type
-            if options := schema.pop("anyOf", None):  # the form needs a plain list of types
-                schema |= options[0] | {"type": [option.get("type", "string") for option in options]}
-            value = msgspec.json.decode(msgspec.json.encode(getattr(getattr(settings, section), field)))
-            if value in ([], ""):  # the form sends an empty field as null
-                schema["type"] = [schema["type"], "null"]
-            params[setting.name] = Param(value, section=section, **schema)
-    retries = {"retries": settings.airflow.retries, "retry_delay": timedelta(minutes=2)}
     return {
-        "params": params,
-        "default_args": retries,
+        "params": declare([*params, "accept_change"], settings),
+        "default_args": {"retries": settings.airflow.retries, "retry_delay": timedelta(minutes=2)},
+        "is_paused_upon_creation": starts_paused,
         "catchup": False,
         "max_active_runs": 1,
         "tags": ["fontmill"],
-    }
-
-
-def source_params() -> dict[str, Param]:
-    return {
-        name: Param([], type=["array", "null"], items={"type": "string"}, description=description)
-        for name, description in SOURCE_PARAMS.items()
     }
 
 
@@ -65,7 +44,8 @@ def step(name: str, *, hours: float, publishes: str | None = None, uses_gpu: boo
     def run(previous: dict | None = None) -> dict:
         context = get_current_context()
         try:
-            outcome = _execute(name, dict(context["params"]), previous)
+            chosen = choices(context["params"], _inherited(context))
+            outcome = _execute(name, chosen, previous)
         except Exception as error:
             context["ti"].xcom_push("error", cause_of(error))
             if isinstance(error, FontmillError):  # a retry would end the same way
@@ -77,29 +57,48 @@ def step(name: str, *, hours: float, publishes: str | None = None, uses_gpu: boo
             is_recovered = outcome["state"] == "unchanged" and context["ti"].try_number > 1
             if outcome["state"] != "published" and not is_recovered:
                 raise AirflowSkipException(outcome["reason"] or "Nothing changed.")  # which emits no event
-            context["outlet_events"][outlet].extra = {"version": outcome["version"]}
+            context["outlet_events"][outlet].extra = {
+                "version": outcome["version"],
+                "params": handed_on(chosen),
+            }
         return outcome
 
     return run
 
 
-def _execute(name: str, params: dict[str, Any], previous: dict | None) -> dict:
+@task(execution_timeout=timedelta(hours=1))
+def report() -> str:
+    """Follows the task that publishes, so that the asset's event is out whatever becomes of this."""
+    from fontmill.lake.lake import Lake
+    from fontmill.report.page import write_report
+
+    lake = Lake(load_settings().lake)
+    shown = None
+    # DAGs end side by side, and the report that is written last may have been begun first.
+    while shown != (latest := [version.id for version in lake.published().values()]):
+        shown, path = latest, write_report(lake)
+    log.info("The report is at %s", path)
+    return str(path)
+
+
+def _inherited(context: Context) -> list[Any]:
+    events = [event for events in context["triggering_asset_events"].values() for event in events]
+    return [event.extra.get("params", {}) for event in sorted(events, key=lambda event: event.timestamp)]
+
+
+def _execute(name: str, chosen: dict[str, Any], previous: dict | None) -> dict:
     from fontmill_jobs.corpus.sources import add_sources
     from fontmill_jobs.run import Outcome, Run
+    from fontmill_jobs.scheduling.submit import submit_step
     from fontmill_jobs.steps import run_step
 
-    named = [params.pop(kind, None) or [] for kind in SOURCE_PARAMS]
-    flags = params.pop("accept_change"), params.pop("retry_failed", False)
-    run = Run(load_settings({key: value for key, value in params.items() if value is not None}), *flags)
+    if chosen_params := handed_on(chosen):
+        log.info("For this run and those that it triggers, but not for later ones: %s", chosen_params)
+    overrides = {key: value for key, value in chosen_params.items() if key not in FLAGS}
+    run = Run(load_settings(overrides), **{flag: bool(chosen.get(flag)) for flag in FLAGS})
     before = msgspec.convert(previous, Outcome | None)
     if before is None:
-        add_sources(run.lake, *named)
-    if (
-        run.settings.spark.connection
-        and name in SPARK_STEPS
-        and (before is None or before.state == "drafted")
-    ):
-        from fontmill_jobs.scheduling.submit import submit_step
-
-        return msgspec.to_builtins(submit_step(run, name, before))
-    return msgspec.to_builtins(run_step(run, name, before))
+        add_sources(run.lake, *(chosen.get(kind, []) for kind in SOURCES))
+    has_work = before is None or before.state == "drafted"
+    is_submitted = run.settings.spark.connection and name in SPARK_STEPS and has_work
+    return msgspec.to_builtins((submit_step if is_submitted else run_step)(run, name, before))
