@@ -59,6 +59,7 @@ def _place_cues(layout: Layout) -> Cues:
     height, width = np.array([(page.height, page.width) for page in layout.pages])[blocks.page[own]].T
     space_above, space_below = above.distance / em, below.distance / em
     largest = layout.page_maximum(size)
+    in_head_margin = is_topmost * _ramp(blocks.top[own] / height, 0.09, 0.06) * _ramp(size / em, 3, 2)
     has_prose, has_below = prose.distance < FAR, below.distance < FAR
 
     column = np.where(has_prose, prose.block, body)
@@ -77,7 +78,7 @@ def _place_cues(layout: Layout) -> Cues:
         "space_above": np.maximum(
             _ramp(space_above, 0, 1.2), size > 1.8 * np.maximum(blocks.size[above.block], em)
         ),
-        "largest": (size >= largest) * _ramp(size / em, 1.2, 2),
+        "largest": (size >= largest) * _ramp(size / em, 1.2, 2) * (1 - in_head_margin),
         "outshone": ((below.distance < 2 * size) & (blocks.size[below.block] > 1.4 * size))
         | ((beside.distance < 5 * size) & (blocks.size[beside.block] > 1.4 * size) & (size > 1.1 * em)),
         "nearer_below": _ramp(np.minimum(space_above, 4) - np.minimum(space_below, 4), -1, 0.5),
@@ -94,7 +95,7 @@ def _place_cues(layout: Layout) -> Cues:
         "crowded": (has_company & ~heads_a_column) | (beside.distance < 0.7 * np.minimum(size, em)),
         "overlaid": across.distance < FAR,
         "topmost": is_topmost,
-        "head_margin": is_topmost * _ramp(blocks.top[own] / height, 0.09, 0.06) * _ramp(size / em, 3, 1.6),
+        "head_margin": in_head_margin,
         "foot_margin": blocks.top[own] > 0.91 * height,
     }
 

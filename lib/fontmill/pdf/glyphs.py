@@ -1,19 +1,19 @@
 """Every glyph that a stretch of pages draws, as arrays."""
 
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from pymupdf import mupdf
 
-from fontmill.pdf.memory import matrix_bytes, read_spans, spans_of
+from fontmill.pdf.memory import plain_device, read_spans, spans_of
 from fontmill.pdf.records import Box
 from fontmill.pdf.typefaces import Typeface, Typefaces
 
 FAINTEST_ALPHA = 0.1
 _STEEPEST_BASELINE = 0.05
 _SMALLEST_SIZE_PT = 1.0
-_IDENTITY, _NO_PROGRESS = mupdf.FzMatrix(), mupdf.FzCookie()
+_IDENTITY = mupdf.FzMatrix()
+_IDENTITY_IN_C = _IDENTITY.internal()
 
 
 class Page(NamedTuple):
@@ -26,7 +26,8 @@ class Page(NamedTuple):
 
     def replay(self, device: mupdf.FzDevice, box: Box) -> None:
         """Send the device the drawing commands that touch the box."""
-        mupdf.fz_run_display_list(self.drawing, device, _IDENTITY, mupdf.FzRect(*box), _NO_PROGRESS)
+        area = mupdf.ll_fz_make_rect(*box)
+        mupdf.ll_fz_run_display_list(self.drawing.m_internal, device.m_internal, _IDENTITY_IN_C, area, None)
 
 
 class Glyphs(NamedTuple):
@@ -39,6 +40,8 @@ class Glyphs(NamedTuple):
     right: np.ndarray
     baseline: np.ndarray
     size: np.ndarray
+    advance: np.ndarray
+    """In ems."""
 
 
 class Spans(NamedTuple):
@@ -54,64 +57,62 @@ class Spans(NamedTuple):
     """Filled and then stroked, which is how a word processor fakes bold."""
 
 
-class _TextDevice(mupdf.FzDevice2):
+class _TextLog:
     """Notes where each text object lies in memory. It is called once an object, never once a glyph."""
 
     def __init__(self) -> None:
-        super().__init__()
         self.spans: list[int] = []
         self.matrices = bytearray()
         self.thickened: list[int] = []
-        self.use_virtual_fill_text()
-        self.use_virtual_stroke_text()
-        self.use_virtual_clip_text()
 
-    def fill_text(self, _: Any, text: Any, matrix: Any, __: Any, ___: Any, alpha: float, ____: Any) -> None:
+    def fill(self, _: int, __: int, text: int, matrix: Any, ___: int, ____: int, alpha: float) -> None:
         if alpha >= FAINTEST_ALPHA:
             spans = spans_of(text)
             self.spans += spans
-            self.matrices += matrix_bytes(matrix) * len(spans)
+            self.matrices += bytes(matrix) * len(spans)
 
-    def stroke_text(self, _: Any, text: Any, __: Any, matrix: Any, *paint: Any) -> None:
+    def stroke(self, _: int, __: int, text: int, ___: int, *placement_and_paint: Any) -> None:
         spans = spans_of(text)
         if self.spans[-len(spans) :] == spans:
             self.thickened += range(len(self.spans) - len(spans), len(self.spans))
         else:
-            self.fill_text(None, text, matrix, *paint)
+            self.fill(0, 0, text, *placement_and_paint)
 
-    def clip_text(self, _: Any, text: Any, matrix: Any, __: Any) -> None:
+    def clip(self, _: int, __: int, text: int, matrix: Any) -> None:
         """Text that is painted with a gradient or a pattern arrives as a clip."""
-        self.fill_text(None, text, matrix, None, None, 1, None)
+        self.fill(0, 0, text, matrix, 0, 0, 1)
 
 
-@dataclass
 class Stretch:
     """Consecutive pages, which are read together so that each array operation covers many."""
 
-    pages: list[Page] = field(default_factory=list)
-    _device: _TextDevice = field(default_factory=_TextDevice)
+    def __init__(self) -> None:
+        self.pages: list[Page] = []
+        self._log = log = _TextLog()
+        self._device = plain_device(fill_text=log.fill, stroke_text=log.stroke, clip_text=log.clip)
 
     def add(self, page: mupdf.FzPage, number: int) -> None:
         """Interpret the page once. Whatever needs it again replays the display list."""
-        drawing, box = mupdf.fz_new_display_list_from_page(page), mupdf.fz_bound_page(page)
-        self.pages.append(Page(number, drawing, box.x1, box.y1, len(self._device.spans)))
-        self.pages[-1].replay(self._device, (0, 0, box.x1, box.y1))
+        drawing = mupdf.fz_new_display_list_from_page(page)
+        box = mupdf.ll_fz_bound_display_list(drawing.m_internal)
+        self.pages.append(Page(number, drawing, box.x1, box.y1, len(self._log.spans)))
+        mupdf.ll_fz_run_display_list(drawing.m_internal, self._device.m_internal, _IDENTITY_IN_C, box, None)
 
     def read(self, typefaces: Typefaces) -> tuple[list[Typeface], Spans, Glyphs]:
-        addresses = np.array(self._device.spans, np.int64)
+        addresses = np.array(self._log.spans, np.int64)
         spans, items = read_spans(addresses)
         starts = [page.first_span for page in self.pages]
         page = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(addresses)))
         used, typeface = self._identify(spans.font, page, typefaces)
 
-        a, b, c, d, e, f = np.frombuffer(self._device.matrices, np.float32).reshape(-1, 6).T
+        a, b, c, d, e, f = np.frombuffer(self._log.matrices, np.float32).reshape(-1, 6).T
         text_a, text_b, text_c, text_d = spans.matrix
         width, slope = text_a * a + text_b * c, text_a * b + text_b * d
         # A glyph's y runs up, and the page's down.
         size = -(text_c * b + text_d * d) * _type3_scale(used, typeface, spans.length, items.advance)
         is_upright = (np.abs(slope) < _STEEPEST_BASELINE * width) & (size >= _SMALLEST_SIZE_PT)
         is_thickened = np.zeros(len(addresses), bool)
-        is_thickened[self._device.thickened] = True
+        is_thickened[self._log.thickened] = True
 
         def each(values: np.ndarray) -> np.ndarray:
             return values.repeat(spans.length)
@@ -122,7 +123,7 @@ class Stretch:
             baseline += items.x * each(b)
         right = left + items.advance * each(width)
         span = each(np.arange(len(addresses), dtype=np.int32))
-        glyphs = Glyphs(items.code, items.glyph_id, span, left, right, baseline, each(size))
+        glyphs = Glyphs(items.code, items.glyph_id, span, left, right, baseline, each(size), items.advance)
         return used, Spans(addresses, page, typeface, is_upright, is_thickened), glyphs
 
     def _identify(

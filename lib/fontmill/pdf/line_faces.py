@@ -43,7 +43,7 @@ def monospaced_faces(face_count: int, spans: Spans, glyphs: Glyphs, kinds: np.nd
     sample = np.arange(0, len(kinds), 1 + len(kinds) // 4000)
     sample = sample[kinds[sample] <= UPPER]
     face = spans.typeface[glyphs.span[sample]] % (face_count + 1)
-    width = (glyphs.right[sample] - glyphs.left[sample]) / glyphs.size[sample]
+    width = glyphs.advance[sample]
     count, total, squares = (np.bincount(face, each, face_count + 1) for each in (None, width, width**2))
     return (count >= 8) & (squares * count - total**2 < (0.02 * count) ** 2)
 

@@ -6,11 +6,12 @@ tests/lib/pdf/test_memory.py compares what is read here with what MuPDF's own ac
 
 import ctypes
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
+from pymupdf import mupdf
 
 # The address space as arrays, so that one `take` gathers a field from thousands of structures.
 _BYTES = memoryview((ctypes.c_ubyte * (1 << 57)).from_address(0)).cast("B")
@@ -48,19 +49,39 @@ class RawGlyphs(NamedTuple):
     """Unicode, or −1 for the later parts of a character that takes several glyphs."""
 
 
-def spans_of(text: Any) -> list[int]:
-    """The addresses of the spans of an fz_text."""
-    span, spans = _POINTERS[(int(text.this) >> 3) + _TEXT_HEAD], []
+def spans_of(text: int) -> list[int]:
+    """The addresses of the spans of the fz_text at this address."""
+    span, spans = _POINTERS[(text >> 3) + _TEXT_HEAD], []
     while span:
         spans.append(span)
         span = _POINTERS[(span >> 3) + _SPAN_NEXT]
     return spans
 
 
-def matrix_bytes(matrix: Any) -> bytes:
-    """The six float32 of an fz_matrix."""
-    start = int(matrix.this)
-    return _BYTES[start : start + 24].tobytes()
+class _Matrix(ctypes.Structure):
+    _fields_ = (("values", ctypes.c_float * 6),)
+
+
+_P = ctypes.c_void_p
+# For each call of an fz_device: its place in the structure, and its arguments as far as they are needed.
+_DEVICE_CALLS = {
+    "fill_text": (8, ctypes.CFUNCTYPE(None, _P, _P, _P, _Matrix, _P, _P, ctypes.c_float)),
+    "stroke_text": (9, ctypes.CFUNCTYPE(None, _P, _P, _P, _P, _Matrix, _P, _P, ctypes.c_float)),
+    "clip_text": (10, ctypes.CFUNCTYPE(None, _P, _P, _P, _Matrix)),
+}
+
+
+def plain_device(**handlers: Callable[..., None]) -> mupdf.FzDevice:
+    """A device whose handlers get addresses, where PyMuPDF's would first wrap every argument in an object."""
+    device = mupdf.FzDevice2()
+    device.callbacks = []  # C holds no reference to them
+    for name, handler in handlers.items():
+        place, signature = _DEVICE_CALLS[name]
+        device.callbacks.append(signature(handler))
+        _P.from_address(int(device.m_internal.this) + 8 * place).value = ctypes.cast(
+            device.callbacks[-1], _P
+        ).value
+    return device
 
 
 def read_spans(addresses: np.ndarray) -> tuple[RawSpans, RawGlyphs]:

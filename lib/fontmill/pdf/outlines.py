@@ -11,8 +11,9 @@ from fontmill.pdf.glyphs import Glyphs, Spans
 from fontmill.pdf.memory import path_data
 from fontmill.pdf.typefaces import Typeface
 
-_IS_WANTED = np.zeros(128, bool)
-_IS_WANTED[list(CHARACTERS.encode())] = True
+_SLOTS = len(CHARACTERS) + 1
+_SLOT_OF = np.zeros(128, np.uint8)  # 0 for any other character
+_SLOT_OF[list(CHARACTERS.encode())] = range(1, _SLOTS)
 _TO_UNITS = mupdf.FzMatrix(UNITS_PER_EM, 0, 0, UNITS_PER_EM, 0, 0)
 _TO_UNITS_IN_C = _TO_UNITS.internal()
 # MuPDF's path commands, with how many coordinates each takes. In lower case, one also closes its contour.
@@ -38,23 +39,20 @@ class Outlines:
         self._faces: dict[str, dict[str, Glyph]] = {}
 
     def collect(self, used: list[Typeface], spans: Spans, glyphs: Glyphs) -> None:
-        """Where a character has several glyphs, such as a small capital, take the one drawn most."""
-        code = np.minimum(glyphs.code.view(np.uint32), 127)
-        keys = (spans.typeface.astype(np.int64) << 23)[glyphs.span] | code << 16 | glyphs.glyph_id & 0xFFFF
-        is_whole = glyphs.glyph_id > 0
-        # Neither the first letter of a ligature nor a letter that is drawn in several parts.
-        is_whole[:-1] &= (glyphs.glyph_id[1:] | glyphs.code[1:]) >= 0
-        keys, counts = np.unique(keys[is_whole & _IS_WANTED.take(code)], return_counts=True)
-        keys = keys[np.lexsort((-counts, keys >> 16))]
-        keys = keys[np.diff(keys >> 16, prepend=-(1 << 30)) != 0]
-        bounds = keys.searchsorted(np.arange(len(used) + 1) << 23).tolist()
-        for typeface, start, end in zip(used, bounds, bounds[1:], strict=False):
+        if not len(glyphs.code):
+            return
+        chosen = _commonest(len(used), spans, glyphs)
+        for typeface, row in zip(used, chosen, strict=True):
             if typeface.font_id and typeface.is_embedded and typeface.is_text and not typeface.is_type3:
                 face, font = self._faces.setdefault(typeface.font_id, {}), typeface.font.m_internal
-                for key in keys[start:end].tolist():
-                    character = chr(key >> 16 & 127)
-                    if character not in face and (glyph := _trace(font, key & 0xFFFF, character)):
-                        face[character] = glyph
+                row = row[row >= 0]
+                advances = np.maximum(glyphs.advance[row] * UNITS_PER_EM, 0).round().tolist()
+                characters = map(chr, glyphs.code[row].tolist())
+                for character, glyph_id, advance in zip(
+                    characters, glyphs.glyph_id[row].tolist(), advances, strict=True
+                ):
+                    if character not in face and (outline := _trace(font, glyph_id)):
+                        face[character] = Glyph(character, outline, advance)
 
     def faces(self) -> Faces:
         return {
@@ -64,16 +62,34 @@ class Outlines:
         }
 
 
-def _trace(font: Any, glyph_id: int, character: str) -> Glyph | None:
+def _commonest(face_count: int, spans: Spans, glyphs: Glyphs) -> np.ndarray:
+    """For each font and each of CHARACTERS, where it is drawn, or −1.
+
+    A character may have a second glyph, such as a small capital. The one that is drawn more is taken.
+    """
+    is_whole = glyphs.glyph_id > 0
+    # Neither the first letter of a ligature nor a letter that is drawn in several parts.
+    is_whole[:-1] &= (glyphs.glyph_id[1:] | glyphs.code[1:]) >= 0
+    slot = ((spans.typeface + 1) * _SLOTS).take(glyphs.span)
+    slot += _SLOT_OF.take(glyphs.code, mode="clip") * is_whole
+    chosen = np.full((face_count + 1) * _SLOTS, -1)
+    chosen[slot] = np.arange(len(slot))
+    differing = np.flatnonzero(glyphs.glyph_id.take(chosen).take(slot) != glyphs.glyph_id)
+    is_outnumbered = 2 * np.bincount(slot[differing], minlength=len(chosen)) > np.bincount(
+        slot, minlength=len(chosen)
+    )
+    differing = differing[is_outnumbered[slot[differing]]]
+    chosen[slot[differing]] = differing
+    return chosen.reshape(-1, _SLOTS)[1:, 1:]
+
+
+def _trace(font: Any, glyph_id: int) -> str | None:
     path = mupdf.ll_fz_outline_glyph(font, glyph_id, _TO_UNITS_IN_C)
     if not path:
         return None
     commands, coordinates = path_data(path)
     mupdf.ll_fz_drop_path(path)
-    if len(commands) < 3:
-        return None
-    advance = round(mupdf.ll_fz_advance_glyph(font, glyph_id, 0) * UNITS_PER_EM)
-    return Glyph(character, _svg(commands, coordinates), float(max(advance, 0)))
+    return _svg(commands, coordinates) if len(commands) >= 3 else None
 
 
 @lru_cache(maxsize=8192)

@@ -53,7 +53,7 @@ class Probe(mupdf.FzDevice2):
         return self._is_drawn if self._is_dear else _changes_the_picture(page, box, alike())
 
     def fill_text(self, _: Any, text: Any, __: Any, space: Any, colour: Any, alpha: float, how: Any) -> None:
-        if self._span in memory.spans_of(text):
+        if self._span in memory.spans_of(int(text.this)):
             ink = _rgb(space, colour, how)
             self._is_drawn, self._is_covered = True, False
             self._is_plain = not any(self._doubts) and all(

@@ -22,14 +22,13 @@ CASES = Path(__file__).parents[2] / "cases"
 class Comparing(mupdf.FzDevice2):
     def __init__(self):
         super().__init__()
-        self.read, self.told = [], []
+        self.read, self.told, self.placements = [], [], []
         self.use_virtual_fill_text()
 
-    def fill_text(self, _, text, matrix, *paint):
-        self.read.append(np.frombuffer(memory.matrix_bytes(matrix), np.float32).tolist())
-        self.told.append([getattr(matrix, field) for field in "abcdef"])
+    def fill_text(self, _, text, matrix, space, colour, alpha, how):
+        self.placements.append(([getattr(matrix, field) for field in "abcdef"], alpha))
         span = text.head
-        for address in memory.spans_of(text):
+        for address in memory.spans_of(int(text.this)):
             spans, glyphs = memory.read_spans(np.array([address]))
             name = memory.font_name(int(spans.font[0])).decode()
             self.read += [
@@ -50,11 +49,15 @@ class Comparing(mupdf.FzDevice2):
 
 @pytest.mark.parametrize("name", ["ligatures_surrogate.pdf", "rotate_90.pdf", "long_font_names.pdf"])
 def test_spans_and_glyphs(name):
-    device = Comparing()
-    mupdf.fz_run_page(pymupdf.open(CASES / name)[0].this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    placements = []
+    plain = memory.plain_device(fill_text=lambda *call: placements.append((list(call[3].values), call[6])))
+    comparing, document = Comparing(), pymupdf.open(CASES / name)
+    for device in (plain, comparing):
+        mupdf.fz_run_page(document[0].this, device, mupdf.FzMatrix(), mupdf.FzCookie())
 
-    assert len(device.read) > 5
-    assert device.read == device.told
+    assert len(comparing.read) > 5
+    assert comparing.read == comparing.told
+    assert placements == comparing.placements
 
 
 def measure(outline):
