@@ -22,7 +22,8 @@ def erase(store: Store, exclusions: Exclusions) -> int:
     targets = _redirect_targets(store, exclusions)
     count = 0
     for entry in [entry for entry in store.list(RAW) if entry.key.endswith(".warc")]:
-        kept, erased = [], []
+        kept: list[Capture] = []
+        erased: list[Capture] = []
         with store.open(entry.key) as file:
             for capture in captures(file, entry.size):
                 is_named = bool(capture.url) and (capture.url in targets or exclusions.covers(capture.url))

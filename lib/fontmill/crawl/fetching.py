@@ -18,6 +18,7 @@ from fontmill.crawl.records import EXCLUDED, FAILED, PAGE, REDIRECT, Answer, Fai
 from fontmill.crawl.responses import REDIRECTS, read_at_most, redirect_of, retry_after, robots_directives
 from fontmill.sources.kinds import SNIFF_BYTES, is_pdf
 from fontmill.sources.location import STORED
+from fontmill.sources.settings import CrawlSettings
 from fontmill.sources.web import PRODUCT
 
 OPT_OUTS = frozenset({"none", "noindex", "noarchive", "noai", "noimageai"})
@@ -32,14 +33,19 @@ Secrets = dict[str, str]
 class Fetcher:
     client: Client
     warc: WarcWriter
-    max_bytes: int
+    settings: CrawlSettings
     excluded_digests: frozenset[str]
 
     async def fetch(self, visit: Visit, last: Answer | None) -> tuple[Answer, Secrets]:
         """Tries as often as the settings allow. If nothing is learnt, the last answer stands."""
         while True:
             try:
-                return await self._try(visit, last)
+                answer, secrets = await self._try(visit, last)
+                # `a.pdf` → `a.pdf?token=…` is one URL to the lake, so the frontier would see a loop.
+                is_now_signed = answer.outcome == REDIRECT and visit.url in secrets
+                if not is_now_signed or visit.redirects >= self.settings.max_redirects:
+                    return answer, secrets
+                visit.secret, visit.redirects = secrets[visit.url], visit.redirects + 1
             except PrivateAddress:
                 reason = "The host is on a private network, and was not named"
                 return _kept(last, reason) or Answer("private_address", reason), {}
@@ -116,12 +122,12 @@ class Fetcher:
     async def _download(
         self, url: str, answer: Answer, last: Answer | None, chunk: bytes, response: ClientResponse
     ) -> Answer:
-        digest = hashlib.sha256()
+        digest, limit = hashlib.sha256(), self.settings.max_megabytes
         with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
             while chunk:
                 answer.size += len(chunk)
-                if max(answer.size, response.content_length or 0) > self.max_bytes:
-                    return Answer("too_large", f"The file is over the limit of {self.max_bytes / 1e6:g} MB")
+                if max(answer.size, response.content_length or 0) > limit * 1e6:
+                    return Answer("too_large", f"The file is over the limit of {limit:g} MB")
                 digest.update(chunk)
                 body.write(chunk)
                 chunk = await response.content.readany()

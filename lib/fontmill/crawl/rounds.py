@@ -72,11 +72,11 @@ def crawl_sources(
     plan = Plan(store, settings, exclusions, folder, BUCKETS, now, trusted_since, resolver=resolver)
     sown = list(spread(partial(sow, plan), list(enumerate(crawled))))
     named = {host.lower() for host in settings.private_hosts}.union(*(part.named_hosts for part in sown))
-    count = min(BUCKETS, max(task_count, sum(part.count for part in sown) // URLS_PER_TASK))
+    count = min(BUCKETS, max(task_count, sum(part.url_count for part in sown) // URLS_PER_TASK))
     plan = replace(plan, task_count=count, named_hosts=frozenset(named))
     nodes = [node for part in sown for node in part.nodes]
 
-    mail = _deliver([part.mail for part in sown], count)
+    mail = _deliver([batch for part in sown for batch in part.mail], count)
     latest: dict[int, Report] = {}
     done = number = 0
     while busy := sorted({*mail, *(task for task, report in latest.items() if report.waiting_count)}):

@@ -1,13 +1,14 @@
 """The first visits that a source asks for."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from yarl import URL
 
 from fontmill.crawl import commons
 from fontmill.crawl.links import scope_of
-from fontmill.crawl.records import visit_to
+from fontmill.crawl.records import Role, visit_to
 from fontmill.crawl.shift import Plan
 from fontmill.errors import FontmillError
 from fontmill.sources import urls
@@ -17,35 +18,34 @@ from fontmill.sources.lists import read_list
 from fontmill.sources.location import Location
 from fontmill.sources.places import is_web
 
+BATCH_SIZE = 100_000
 URL_COLUMNS = ("pdf_url", "url", "uri", "link")
 
 
 class Sown(NamedTuple):
-    mail: dict[int, bytes]
+    mail: list[dict[int, bytes]]
     named_hosts: set[str]
     nodes: list[str]
-    count: int
+    url_count: int
 
 
 def sow(plan: Plan, numbered: tuple[int, str]) -> Sown:
     number, source = numbered
-    visits, hosts, invalid = [], set(), []
-    for url in _addresses(plan, source):
-        if isinstance(url, Location):
-            invalid.append(url)
-            continue
-        visit = visit_to(url, is_named=is_web(source) or is_url_list(source) or source.startswith(COMMONS))
-        if is_web(source):
-            visit.role, visit.scope = "seed", scope_of(visit.url)
-        elif source.startswith(COMMONS):
-            visit.role = "api"
-        if visit.is_named:
-            hosts.add(str(url.raw_host))
-        visits.append(visit)
-    if invalid and not visits:
+    role: Role = "seed" if is_web(source) else "api" if source.startswith(COMMONS) else "file"
+    is_named = role != "file" or is_url_list(source)  # a truncated capture's origin is not
+    scope = scope_of(source) if role == "seed" else ""
+    mail, hosts, invalid, count = [], set(), [], 0
+    addresses = _addresses(plan, source)
+    while batch := list(islice(addresses, BATCH_SIZE)):
+        invalid += [row for row in batch if isinstance(row, Location)]
+        valid = [url for url in batch if isinstance(url, URL)]
+        mail.append(plan.post(visit_to(url, role=role, scope=scope, is_named=is_named) for url in valid))
+        hosts |= {str(url.raw_host) for url in valid if is_named}
+        count += len(valid)
+    if is_url_list(source) and not count:
         raise FontmillError(f"{source} holds no URL that starts with http:// or https://.")
     nodes = [plan.save_rows(f"invalid-{number}", list(dict.fromkeys(invalid)))] if invalid else []
-    return Sown(plan.post(visits), hosts, nodes, len(visits))
+    return Sown(mail, hosts, nodes, count)
 
 
 def _addresses(plan: Plan, source: str) -> Iterator[URL | Location]:

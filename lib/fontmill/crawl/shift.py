@@ -121,8 +121,7 @@ class _Shift:
             self._index.get(visit.url)
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(DNS_THREADS))
         self._client = Client(plan.settings, plan.named_hosts, memory.manners, plan.resolver())
-        max_bytes = int(plan.settings.max_megabytes * 1e6)
-        self._fetcher = Fetcher(self._client, self._warc, max_bytes, plan.exclusions.digests)
+        self._fetcher = Fetcher(self._client, self._warc, plan.settings, plan.exclusions.digests)
         self._slots = asyncio.Semaphore(plan.settings.connections)
         try:
             async with asyncio.TaskGroup() as self._lanes:

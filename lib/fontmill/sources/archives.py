@@ -1,25 +1,28 @@
 """Listing what zip, tar and WARC files hold."""
 
-import lzma
 import stat
 import tarfile
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from lzma import LZMAError
 from typing import BinaryIO
 
 from fontmill.sources.kinds import PDF_SUFFIXES, is_document, packing_of
 from fontmill.sources.location import Location
 from fontmill.sources.places import cause, open_place
 
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError)
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, LZMAError, EOFError, ValueError, RuntimeError)
+"""zipfile raises RuntimeError for a method or a cipher that it does not know."""
 _ENCRYPTED = 0x1
 
 
 def is_damage(error: Exception) -> bool:
     """Whether the bytes are at fault, and not the disk. gzip and bz2 raise an OSError with no number."""
-    return isinstance(error, DAMAGE) or (isinstance(error, OSError) and error.errno is None)
+    if isinstance(error, zipfile.BadZipFile) and isinstance(error.__context__, OSError):
+        return False  # zipfile calls a file that it could not read "not a zip file"
+    return error.errno is None if isinstance(error, OSError) else True
 
 
 def list_archive(place: str, stamp: str, suffixes: tuple[str, ...]) -> Iterator[Location]:
@@ -41,8 +44,8 @@ def list_archive(place: str, stamp: str, suffixes: tuple[str, ...]) -> Iterator[
                 names[name] += 1
                 copy = f"#{names[name]}" if names[name] > 1 else ""
                 yield member._replace(uri=f"{place}!/{name}{copy}", container=place, packing=str(packing))
-    except (*DAMAGE, NotImplementedError, OSError) as error:
-        outcome = "unreadable" if isinstance(error, OSError) and not is_damage(error) else "damaged"
+    except (*DAMAGE, OSError) as error:
+        outcome = "damaged" if is_damage(error) else "unreadable"
         yield Location(place, outcome, cause(error).partition("\n")[0].rstrip(":"))
 
 

@@ -57,8 +57,6 @@ class Reader:
         try:
             data = self._stored(location)
             return self._capped(gzip.GzipFile(fileobj=io.BytesIO(data))) if data.startswith(GZIP) else data
-        except NotImplementedError as error:
-            raise Damaged(cause(error)) from None
         except (*DAMAGE, OSError) as error:
             self.close()
             raise (Damaged if is_damage(error) else Unreadable)(cause(error)) from None

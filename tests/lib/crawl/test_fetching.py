@@ -23,6 +23,8 @@ def test_every_listed_url_ends_in_a_row(crawl, site):
         "/packed.pdf.gz": (gzip.compress(pdf("d")), "stored"),
         "/encoded.pdf": (Reply(gzip.compress(pdf("e")), headers={"Content-Encoding": "gzip"}), "stored"),
         "/moved": (redirect("/a.pdf"), "stored"),
+        "/signs.pdf": (lambda r: pdf("s") if "sig" in r.target[10:] else redirect("?sig=1"), "stored"),
+        "/resigns.pdf": (redirect("?sig=1"), "too_many_redirects"),
         "/login.pdf": (page("/a.pdf"), "not_pdf"),
         "/picture": (Reply(b"GIF89a", headers={"Content-Type": "image/gif"}), "not_pdf"),
         "/gone.pdf": (Reply(status=410), "not_found"),
@@ -117,6 +119,7 @@ def test_an_unknown_certificate_is_refused(crawl, new_site, tmp_path):
     assert not site.requests
 
 
-def test_a_list_without_urls_is_refused(crawl):
+@pytest.mark.parametrize("text", ["", "shopping\neggs"])
+def test_a_list_without_urls_is_refused(crawl, text):
     with pytest.raises(FontmillError, match="holds no URL"):
-        crawl(crawl.listing("shopping", "eggs"))
+        crawl(crawl.listing(text))
