@@ -5,6 +5,7 @@ from collections import Counter
 from fontmill.report.privacy import without_paths
 from fontmill.report.tables import Row, Tables
 from fontmill_schemas.corpus import TASKS
+from fontmill_schemas.faces import MIN_LETTERS
 
 POPULAR = 50
 RANKS_SHOWN = 100
@@ -28,10 +29,19 @@ def describe_corpus(tables: Tables) -> Row:
         "origins": {name: _commonest(tables, name) for name in ("language", "authoring_tool", "producer")},
         "table_1": {task: _table_1(tables, task) for task in TASKS},
         "ranks": {role: _ranks(tables, f"{role}_font") for role in ("header", "partner")},
-        "commonest_pairs": tables.rows(
-            "FROM pair_counts WHERE task = 'header_body' ORDER BY document_count DESC, header_font, partner_font LIMIT 3"
-        ),
+        "cover_pairs": _cover_pairs(tables),
     }
+
+
+def _cover_pairs(tables: Tables) -> list[Row]:
+    """The commonest pairs that can be drawn, with no family of body twice."""
+    order = "ORDER BY p.document_count DESC, header_font, partner_font"
+    return tables.rows(
+        f"""SELECT p.* FROM pair_counts p
+            JOIN fonts h ON h.font_id = header_font JOIN fonts b ON b.font_id = partner_font
+        WHERE task = 'header_body' AND least(h.letter_count, b.letter_count) >= {MIN_LETTERS}
+        QUALIFY row_number() OVER (PARTITION BY b.family {order}) = 1 {order} LIMIT 3"""
+    )
 
 
 def _funnel(tables: Tables, totals: Row) -> list[Row]:
@@ -44,7 +54,7 @@ def _funnel(tables: Tables, totals: Row) -> list[Row]:
     unread = _losses(tables, "SELECT outcome AS label, reason FROM locations WHERE document_id IS NULL")
     unparsed = _losses(tables, "SELECT status AS label, reason FROM documents WHERE status <> 'parsed'")
     copies = {"label": "copies of another file", "count": counts["read"] - totals["documents"]}
-    unpaired = {"label": "with no header over text", "count": totals["parsed"] - counts["paired"]}
+    unpaired = {"label": "in which no pair was found", "count": totals["parsed"] - counts["paired"]}
     steps = [
         ("Files listed", counts["listed"], []),
         ("Read", counts["read"], unread),

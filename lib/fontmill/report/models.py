@@ -21,16 +21,15 @@ def describe_models(tables: Tables) -> Row:
         f"""FROM text_scores ORDER BY split DESC, list_position({list(TEXT_METHODS)}, method),
             regexp_replace(metric, '_at_.*', ''), length(metric), metric"""
     )
+    gains = tables.rows(
+        """FROM readability_scores WHERE metric = 'wpm_gain'
+        ORDER BY method NOT LIKE 'default%', method = 'shuffled_control', method, baseline LIKE 'font:%', value DESC"""
+    )
     return {
         "pairing": _nest(pairing, ("split", "task", "setting", "method", "metric")),
         "text": _nest(text, ("split", "method", "metric")),
         "votes": _votes(tables),
-        "gains": _nest(
-            tables.rows(
-                "FROM readability_scores WHERE metric = 'wpm_gain' ORDER BY value DESC, method, baseline"
-            ),
-            ("method", "baseline"),
-        ),
+        "gains": _nest(gains, ("method", "baseline")),
         "shapley": _shapley(tables),
         "encoder": tables.rows("FROM encoder_scores WHERE split = 'test' ORDER BY value DESC, method"),
     }

@@ -7,7 +7,11 @@ LONGEST = 160
 
 # A path may hold spaces, so nothing marks its end, and the rest of the text goes with it.
 _FROM_A_PATH = re.compile(
-    r"""(?: \b(?!https?:)[a-z][a-z0-9]*:/ | \b[a-z]:\\ | \\\\\w | (?<![\w/])(?<!http:)(?<!https:)(?:~|\.\.?)?/[^\s/] ).*""",
+    r"""(?: \b(?!https?:)[a-z][a-z0-9]*:/                             # file://, s3://, C:/
+        | \b[a-z]:\\ | \\\\\w                                         # C:\, \\server
+        | (?<![\w/<])(?<!http:)(?<!https:)(?:~|\.\.?)?/+[^\s/]        # /a, ~/a, ../a
+        | \?[\w-]+=                                                   # a URL's query, which may hold a key
+    ).*""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 

@@ -1,28 +1,50 @@
 """The few outlines of each face that the page shows. It never holds a whole font."""
 
 import zlib
-from string import digits
+from collections.abc import Iterable
+from string import ascii_uppercase, digits
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from fontmill.report.tables import Tables
 
 KEY_WORD = "Hamburgefonstiv"
 """Type designers' test word: its letters have the shapes from which all the others follow."""
 
+# The order in which a face's glyphs are taken: the key word's, then those that stand in for any that it lacks.
 _LOWER = "aegnHtsoirmufbvdhlcpywkxzjq"
 _UPPER = "AEGNHTSOIRMUFBVDLCPYWKXZJQ"
 FIRST_GLYPHS = 3
 WHOLE_COST = 5
-MOST_FACES = 15_000
+MOST_TURNS = 30_000
 LONGEST_OUTLINE = 20_000
-_PENDING_BYTES = 100_000
-"""More than zlib holds back before it is flushed."""
+BATCH_GLYPHS = 1_500
 
 
-def pack_specimens(tables: Tables, budget: int) -> bytes:
-    """A deflated line for each glyph: its face, character, advance and outline, with tabs between.
+def pack_specimens(tables: Tables, budget: int) -> list[bytes]:
+    """Batches of glyphs, as many as fit in `budget` bytes. `catalogue.js` unpacks them.
 
-    Faces come in the order of the table `faces` until `budget` bytes are spent. The first glyphs of a face come
-    sooner than the rest, so in a large catalogue many faces get a few letters and the most used get the word.
+    A batch is deflated, and holds a line of JSON, then the low bytes of its steps, then their high bytes.
+    """
+    packed = []
+    for batch in _chosen_glyphs(tables):
+        columns = batch.to_pydict()
+        columns["outline"], steps = _split(columns["outline"])
+        zigzag = ((steps << 1) ^ (steps >> 15)).astype("<i2").tobytes()
+        data = zlib.compress(msgspec.json.encode(columns) + b"\n" + zigzag[::2] + zigzag[1::2], 3)
+        if (budget := budget - len(data)) < 0:
+            break
+        packed.append(data)
+    return packed
+
+
+def _chosen_glyphs(tables: Tables) -> Iterable[pa.RecordBatch]:
+    """In the order of the table `faces`, but a face's first glyphs come sooner than its others.
+
+    So in a large catalogue many faces get a few letters, and the most used get the whole word.
     """
     tables.open("glyphs")
     tables.db.execute(
@@ -30,22 +52,33 @@ def pack_specimens(tables: Tables, budget: int) -> bytes:
         WITH held AS (
             SELECT face, font_id, character,
                 sum(if(character >= 'a', -1, (character >= 'A')::INTEGER)) OVER (PARTITION BY face) > 4 AS in_capitals
-            FROM glyphs JOIN (FROM faces WHERE letter_count > 0 ORDER BY face LIMIT {MOST_FACES}) USING (font_id)
+            FROM glyphs JOIN (FROM faces WHERE letter_count > 0 ORDER BY face LIMIT {MOST_TURNS}) USING (font_id)
         )
         SELECT face, font_id, character, row_number() OVER (PARTITION BY face ORDER BY
             instr(if(in_capitals, '{_UPPER}{_LOWER}', '{_LOWER}{_UPPER}') || '{digits}', character)
         ) AS place, (dense_rank() OVER (ORDER BY face)) * if(place <= {FIRST_GLYPHS}, 1, {WHOLE_COST}) AS turn
-        FROM held QUALIFY place <= {len(KEY_WORD)} AND turn <= {MOST_FACES}"""
+        FROM held QUALIFY place <= {len(KEY_WORD)} AND turn <= {MOST_TURNS}"""
     )
-    lines = tables.db.sql(
-        f"""SELECT concat_ws(chr(9), face, character, round(advance)::INTEGER, outline) || chr(10)
+    return tables.db.sql(
+        f"""SELECT face, character, round(advance)::INTEGER AS advance, outline
         FROM glyphs JOIN shown USING (font_id, character)
         WHERE length(outline) <= {LONGEST_OUTLINE} ORDER BY turn, face, place"""
-    )
-    deflater, packed = zlib.compressobj(4), bytearray()
-    for batch in lines.to_arrow_reader(len(KEY_WORD) * 100):
-        for line in batch[0].to_pylist():
-            if len(packed) > budget - _PENDING_BYTES:
-                return bytes(packed + deflater.flush())
-            packed += deflater.compress(line.encode())
-    return bytes(packed + deflater.flush())
+    ).to_arrow_reader(BATCH_GLYPHS)
+
+
+def _split(outlines: list[str]) -> tuple[list[str], NDArray[np.int16]]:
+    """Each outline's commands with x and y for its numbers (`MxyHxZ`), and each number less the last of its axis.
+
+    So taken apart, outlines deflate to half the size of their text.
+    """
+    text = np.frombuffer("\n".join(outlines).encode(), np.uint8)
+    in_number = (text >= ord("-")) & (text <= ord("9"))
+    begins = in_number & ~np.roll(in_number, 1)
+    shapes = np.where(begins, ord("x"), text)[begins | (text >= ord("A")) | (text == ord("\n"))].tobytes()
+    shapes = shapes.replace(b"Vx", b"Vy").replace(b"xx", b"xy")
+    axes = np.frombuffer(shapes.translate(None, b"\n" + ascii_uppercase.encode()), np.uint8)
+    numbers = np.fromstring(np.where(in_number, text, ord(" ")).tobytes(), sep=" ")[: len(axes)]
+    steps = numbers.round().astype(np.int64).astype(np.int16)
+    for axis in b"xy":
+        steps[axes == axis] = np.diff(steps[axes == axis], prepend=0)
+    return shapes.decode().split("\n"), steps

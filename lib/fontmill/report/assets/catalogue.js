@@ -1,23 +1,47 @@
 // The faces that the page carries, and the search among them. A face is its number in `index`'s columns.
 
-async function unpack(id) {
-  const text = atob(document.getElementById(id).textContent);
-  const bytes = new Uint8Array(text.length);
+async function inflate(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-const [indexText, specimenText] = await Promise.all([unpack("index"), unpack("specimens")]);
-const index = JSON.parse(indexText);
+const unpack = (id) => Promise.all(document.getElementById(id).textContent.split(" ").filter(Boolean).map(inflate));
+const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
+const [[indexBytes], batches] = await Promise.all([unpack("index"), unpack("specimens")]);
+const index = parse(indexBytes);
 const faceNamed = new Map(index.name.map((name, face) => [name, face]));
 const allFaces = [...index.name.keys()];
 const mappedFaces = allFaces.filter((face) => index.is_mapped[face]);
 
+class Glyph {
+  constructor(advance, shape, numbers, start) {
+    Object.assign(this, { advance, shape, numbers, start });
+  }
+
+  get outline() {
+    let at = this.start;
+    return (this.text ??= this.shape.replace(/[xy]/g, () => ` ${this.numbers[at++]}`));
+  }
+}
+
+// Undoes `pack_specimens` in specimens.py.
 const glyphsOf = new Map();
-for (const line of specimenText.split("\n").slice(0, -1)) {
-  const [face, character, advance, outline] = line.split("\t");
-  if (!glyphsOf.has(+face)) glyphsOf.set(+face, new Map());
-  glyphsOf.get(+face).set(character, { advance: +advance, outline });
+for (const bytes of batches) {
+  const low = bytes.indexOf(10) + 1, high = (low + bytes.length) / 2;
+  const batch = parse(bytes.subarray(0, low)), numbers = new Int16Array(high - low);
+  let at = 0, x = 0, y = 0;
+  batch.outline.forEach((shape, row) => {
+    const face = batch.face[row];
+    if (!glyphsOf.has(face)) glyphsOf.set(face, new Map());
+    glyphsOf.get(face).set(batch.character[row], new Glyph(batch.advance[row], shape, numbers, at));
+    for (let place = 0; place < shape.length; place++) {
+      if (shape[place] < "x") continue;
+      const zigzag = bytes[low + at] | (bytes[high + at] << 8), step = (zigzag >> 1) ^ -(zigzag & 1);
+      numbers[at++] = shape[place] === "x" ? (x += step) : (y += step);
+    }
+  });
 }
 
 function neighboursOf(face) {

@@ -2,7 +2,7 @@
 
 const RESULTS_SHOWN = 40;
 const fonts = document.getElementById("fonts"), results = document.getElementById("results");
-const paintMap = mappedFaces.length ? makeMap() : () => {};
+const markOnMap = mappedFaces.length ? makeMap() : () => {};
 let opened;
 
 function list(query) {
@@ -25,7 +25,7 @@ function open(face) {
   opened = face;
   document.getElementById("sheet").replaceChildren(...sheet(face));
   markOpened();
-  paintMap(face);
+  markOnMap(face);
 }
 
 function visit(face) {
@@ -52,7 +52,11 @@ for (const slot of document.querySelectorAll("[data-face]")) {
   slot.replaceWith(setLine(faceNamed.get(slot.dataset.face)));
 }
 for (const slot of document.querySelectorAll("[data-header]")) {
-  slot.replaceWith(setLeaf(faceNamed.get(slot.dataset.header), faceNamed.get(slot.dataset.body)));
+  slot.replaceWith(setLeaf(faceNamed.get(slot.dataset.header), faceNamed.get(slot.dataset.body), false, 4));
+}
+for (const label of document.querySelectorAll("#language li > :first-child")) {
+  const code = label.textContent;
+  if (/^[a-z]{2,3}$/.test(code)) label.textContent = new Intl.DisplayNames("en", { type: "language" }).of(code);
 }
 if (fonts) {
   const box = document.getElementById("search");

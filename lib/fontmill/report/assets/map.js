@@ -1,90 +1,75 @@
-// The map of the feature space: a dot for each face, and its own letter wherever there is room.
+// The map of the feature space, laid out like a type case: each face's own letter, in a free cell by its place.
 
 const COLOURS = { serif: "ink", sans: "blue", slab: "ochre", mono: "green", script: "plum", display: "red" };
-const INSET = 30;
+const INSET = 1.5, REACH = 2;
+const NEARBY = [];
+for (let a = -REACH; a <= REACH; a++) for (let b = -REACH; b <= REACH; b++) NEARBY.push([a, b]);
+NEARBY.sort((p, q) => Math.hypot(...p) - Math.hypot(...q)).splice(-4);
 
-// Returns the function that draws it, with one face ringed.
+// Faces by cell. The most used choose first, and all try their own cell before any moves aside.
+function settle(columns, rows) {
+  const cells = new Map(), cellOf = new Map();
+  const along = (value, count) => Math.floor(INSET + (value / index.map_steps) * (count - 2 * INSET));
+  mappedFaces.forEach((face, at) => cellOf.set(face, [along(index.x[at], columns), along(index.y[at], rows)]));
+  let waiting = mappedFaces.filter((face) => glyphsOf.has(face));
+  waiting.sort((a, b) => glyphsOf.get(b).has("a") - glyphsOf.get(a).has("a"));
+  for (const [right, down] of NEARBY) {
+    waiting = waiting.filter((face) => {
+      const column = cellOf.get(face)[0] + right, row = cellOf.get(face)[1] + down, cell = row * columns + column;
+      if (cells.has(cell) || column < 1 || row < 1 || column > columns - 2 || row > rows - 2) return true;
+      cells.set(cell, face);
+      cellOf.set(face, [column, row]);
+      return false;
+    });
+  }
+  return { cells, cellOf };
+}
+
+// Returns the function that rings a face.
 function makeMap() {
-  const canvas = document.getElementById("map"), tip = document.getElementById("tip");
-  const pen = canvas.getContext("2d");
-  const place = (row) => [
-    INSET + (index.x[row] / index.map_steps) * (width - 2 * INSET),
-    INSET + (index.y[row] / index.map_steps) * (height - 2 * INSET),
-  ];
-  let width, height, ringed, lettered;
+  const [canvas, tip, ring] = ["map", "tip", "ring"].map((id) => document.getElementById(id));
+  let size, columns, layout, ringed;
 
-  function paint(face = ringed) {
-    ringed = face;
-    [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  function paint() {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    columns = Math.round(width / Math.min(Math.max(Math.sqrt((width * height) / mappedFaces.length / 2), 19), 40));
+    size = width / columns;
+    layout = settle(columns, Math.floor(height / size));
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    const style = getComputedStyle(canvas), colour = (name) => style.getPropertyValue(`--${name}`);
-    const inks = new Map(Object.entries(COLOURS).map(([category, name]) => [category, colour(name)]));
-    const size = Math.min(Math.max(Math.sqrt((width * height) / mappedFaces.length) * 0.8, 24), 44);
-    lettered = withRoom(size * 0.62);
-    pen.globalAlpha = mappedFaces.length > 10000 ? 0.1 : 0.25;
-    mappedFaces.forEach((face, row) => {
-      if (lettered.has(row)) return;
-      pen.fillStyle = inks.get(index.category[face]) ?? colour("soft");
-      pen.fillRect(...place(row), 1.5, 1.5);
-    });
-    pen.globalAlpha = 1;
-    for (const row of lettered) {
-      pen.fillStyle = inks.get(index.category[mappedFaces[row]]) ?? colour("soft");
-      const [{ advance, outline }] = glyphsOf.get(mappedFaces[row]).values();
-      pen.save();
-      pen.transform(size / 1000, 0, 0, -size / 1000, ...place(row));
-      pen.translate(-advance / 2, -250);
-      pen.fill(new Path2D(outline));
-      pen.restore();
+    const pen = canvas.getContext("2d"), style = getComputedStyle(canvas), step = size * devicePixelRatio;
+    for (const face of layout.cells.values()) {
+      const [glyph] = glyphsOf.get(face).values(), [column, row] = layout.cellOf.get(face);
+      const scale = step / Math.max(750, glyph.advance * 1.1);
+      pen.fillStyle = style.getPropertyValue(`--${COLOURS[index.category[face]] ?? "soft"}`);
+      pen.setTransform(scale, 0, 0, -scale, (column + 0.5) * step - (glyph.advance * scale) / 2, (row + 0.82) * step);
+      pen.fill(new Path2D(glyph.outline));
     }
-    if (index.is_mapped[ringed]) {
-      pen.strokeStyle = colour("red");
-      pen.arc(...place(mappedFaces.indexOf(ringed)), size * 0.6, 0, 2 * Math.PI);
-      pen.stroke();
-    }
+    document.getElementById("mapped").textContent =
+      `There is room for ${layout.cells.size.toLocaleString("en")} of ${counted(mappedFaces.length, "face")}.`;
+    mark(ringed);
   }
 
-  // The most used faces come first, and take the room.
-  function withRoom(room) {
-    const taken = new Map();
-    mappedFaces.forEach((face, row) => {
-      if (!glyphsOf.has(face)) return;
-      const [x, y] = place(row);
-      for (const [a, b] of taken.values()) if (Math.abs(a - x) < room && Math.abs(b - y) < room) return;
-      taken.set(row, [x, y]);
-    });
-    return new Set(taken.keys());
+  function mark(face) {
+    ringed = face;
+    const cell = layout?.cellOf.get(face);
+    ring.hidden = !cell;
+    if (cell) ring.style = `left: ${cell[0] * size}px; top: ${cell[1] * size}px; width: ${size}px; height: ${size}px`;
   }
 
-  // A letter is a larger target than a dot.
-  function faceAt({ offsetX, offsetY }) {
-    let nearest, least = 20;
-    mappedFaces.forEach((face, row) => {
-      const [x, y] = place(row), distance = Math.hypot(x - offsetX, y - offsetY) - (lettered.has(row) ? 8 : 0);
-      if (distance < least) [nearest, least] = [face, distance];
-    });
-    return nearest;
-  }
-
+  const faceAt = (event) => layout.cells.get(Math.floor(event.offsetY / size) * columns + Math.floor(event.offsetX / size));
   canvas.onpointermove = (event) => {
-    const face = faceAt(event);
-    tip.hidden = face === undefined;
+    tip.hidden = faceAt(event) === undefined;
     if (tip.hidden) return;
-    tip.replaceChildren(entry(face));
-    tip.style.left = `${Math.min(event.offsetX + 14, width - tip.offsetWidth)}px`;
-    tip.style.top = `${event.offsetY + 18}px`;
+    tip.replaceChildren(entry(faceAt(event)));
+    tip.style = `left: ${Math.min(event.offsetX + 14, canvas.clientWidth - tip.offsetWidth)}px; top: ${event.offsetY + 18}px`;
   };
   canvas.onpointerleave = () => (tip.hidden = true);
-  canvas.onclick = (event) => {
-    const face = faceAt(event);
-    if (face !== undefined) visit(face);
-  };
-  new ResizeObserver(() => paint()).observe(canvas);
-  matchMedia("(prefers-color-scheme: dark)").onchange = () => paint();
+  canvas.onclick = (event) => faceAt(event) === undefined || visit(faceAt(event));
+  new ResizeObserver(paint).observe(canvas);
+  matchMedia("(prefers-color-scheme: dark)").onchange = paint;
   const keys = Object.entries(COLOURS).filter(([category]) => index.category.includes(category));
   document.getElementById("categories").append(
     ...keys.map(([category, name]) => html("span", { style: `color: var(--${name})` }, category)));
   document.getElementById("atlas").hidden = false;
-  return paint;
+  return mark;
 }

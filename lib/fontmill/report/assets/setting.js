@@ -11,7 +11,8 @@ const BODY =
 const SPARE_WORDS =
   "northern islands coastal garden letters reading printed stories season design material national " +
   "ancient eastern silent ocean notes line rain tide land east one tea art sea";
-const ASCENT = 980, DEPTH = 1300, WORD_SPACE = 260;
+// In thousandths of an em, like the outlines.
+const ASCENT = 980, DEPTH = 1300, WORD_SPACE = 260, MEASURE = 19500, LEADING = 1450;
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -26,31 +27,32 @@ const addressOf = (face) => `#font=${encodeURIComponent(index.name[face])}`;
 
 // No other face may stand in for a missing letter, so a subset gets the words that it can spell.
 function spell(glyphs, text) {
-  const canSpell = (word) => [...word].every((letter) => glyphs.has(letter));
-  const words = `${text} ${SPARE_WORDS} ${BODY}`.split(" ");
-  const [asWritten, ...others] = [words, words.map((w) => w.toLowerCase()), words.map((w) => w.toUpperCase())];
-  const spelt = [asWritten, ...others].map((list) => [...new Set(list.filter(canSpell))]);
-  if (canSpell(text.replaceAll(" ", ""))) return text;
-  if (canSpell(text.toUpperCase().replaceAll(" ", ""))) return text.toUpperCase();
-  let stock = spelt.reduce((best, list) => (list.length > best.length + 4 ? list : best));
-  if (stock.join("").length < 6) stock = [[...glyphs.keys()].join("")];
-  if (text.length <= KEY_WORD.length && stock.length === 1) return stock[0];
-  const line = [];
-  while (line.join(" ").length < text.length - 4) line.push(stock[line.length % stock.length]);
+  const canSpell = (words) => [...words].every((letter) => letter === " " || glyphs.has(letter));
+  const cases = (words) => [words, words.toLowerCase(), words.toUpperCase()];
+  const whole = cases(text).find(canSpell);
+  if (whole) return whole;
+  const stock = cases(`${text} ${SPARE_WORDS} ${BODY}`)
+    .map((words) => [...new Set(words.split(" ").filter(canSpell))])
+    .reduce((best, words) => (words.length > best.length + 2 ? words : best));
+  if (stock.join("").length < 8) stock.splice(0, Infinity, [...glyphs.keys()].join(""));
+  const line = [], most = text === BODY ? Infinity : stock.length;
+  while (line.join(" ").length < text.length - 4 && line.length < most) line.push(stock[line.length % stock.length]);
   return line.join(" ");
 }
 
+const widthOf = (glyphs, text) => [...text].reduce((sum, letter) => sum + (glyphs.get(letter)?.advance ?? WORD_SPACE), 0);
+
+function paths(glyphs, text, baseline) {
+  return [...text].map((letter, at) => letter !== " " && svg("path", {
+    d: glyphs.get(letter).outline,
+    transform: `matrix(1 0 0 -1 ${widthOf(glyphs, text.slice(0, at))} ${baseline})`,
+  }));
+}
+
 function draw(glyphs, text) {
-  const paths = [];
-  let width = 0;
-  for (const letter of text) {
-    const glyph = glyphs.get(letter);
-    if (glyph) paths.push(svg("path", { d: glyph.outline, transform: `matrix(1 0 0 -1 ${width} 0)` }));
-    width += glyph ? glyph.advance : WORD_SPACE;
-  }
-  const viewBox = `0 ${-ASCENT} ${Math.max(width, 1)} ${DEPTH}`;
+  const viewBox = `0 ${-ASCENT} ${widthOf(glyphs, text) || 1} ${DEPTH}`;
   const attributes = { class: "set", viewBox, preserveAspectRatio: "xMinYMid", "aria-hidden": true };
-  return svg("svg", attributes, paths);
+  return svg("svg", attributes, paths(glyphs, text, 0));
 }
 
 function lacking(face) {
@@ -62,14 +64,21 @@ function setLine(face, text = KEY_WORD) {
   return html("div", { class: "word" }, glyphs ? draw(glyphs, spell(glyphs, text)) : lacking(face));
 }
 
-function setParagraph(face) {
+function setParagraph(face, lineCount) {
   const glyphs = glyphsOf.get(face);
-  const words = glyphs && spell(glyphs, BODY).split(" ").map((word) => draw(glyphs, `${word} `));
-  return html("div", { class: "text" }, words ?? lacking(face));
+  if (!glyphs) return html("div", { class: "word" }, lacking(face));
+  const lines = [];
+  for (const word of spell(glyphs, BODY).split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length && widthOf(glyphs, longer) <= MEASURE) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  const attributes = { class: "text", viewBox: `0 ${-ASCENT} ${MEASURE} ${lineCount * LEADING}`, "aria-hidden": true };
+  return svg("svg", attributes, ...lines.slice(0, lineCount).map((line, at) => paths(glyphs, line, at * LEADING)));
 }
 
-function setLeaf(header, partner, isSubheader) {
-  const below = isSubheader ? setLine(partner, SUBHEADER) : setParagraph(partner);
+function setLeaf(header, partner, isSubheader, lineCount) {
+  const below = isSubheader ? setLine(partner, SUBHEADER) : setParagraph(partner, lineCount);
   return html("div", { class: "leaf" }, setLine(header, HEADER), below);
 }
 

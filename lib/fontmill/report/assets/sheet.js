@@ -2,14 +2,14 @@
 
 const MEASURES = {
   x_height: "x-height", ascender_length: "Ascenders", descender_length: "Descenders",
-  char_width: "Letter width", char_width_sd: "Its deviation", char_spacing: "Spacing",
-  weight: "Stroke weight", stroke_contrast: "Contrast", grayscale: "Greyscale",
+  char_width: "Letter width", char_width_sd: "Spread of widths", char_spacing: "Spacing",
+  weight: "Stroke weight", stroke_contrast: "Contrast", grayscale: "Grayscale",
 };
 const ROLES = [
-  { task: "header_body", isHeader: true, partners: "bodies under it" },
-  { task: "header_body", isHeader: false, partners: "headers over it as a body" },
-  { task: "header_subheader", isHeader: true, partners: "sub-headers under it" },
-  { task: "header_subheader", isHeader: false, partners: "headers over it as a sub-header" },
+  { task: "header_body", isHeader: true, label: "As a header", partners: "bodies" },
+  { task: "header_body", isHeader: false, label: "As a body", partners: "headers" },
+  { task: "header_subheader", isHeader: true, label: "Over a sub-header", partners: "sub-headers" },
+  { task: "header_subheader", isHeader: false, label: "As a sub-header", partners: "headers" },
 ];
 const BINS = 36, PAIRS_SHOWN = 6;
 const histograms = {};
@@ -24,10 +24,7 @@ function sheet(face) {
     titled("Measurements, among all faces", "columns three measures", measures.map((name) => measure(face, name))),
     measures.length ? html("p", { class: "note" }, "Lengths are in pixels at 16 px; the rest are ratios.") : [],
     titled("Nearest neighbours", "columns three neighbours", neighboursOf(face).map(entry)),
-    ...ROLES.flatMap((role) => [
-      titled(`Observed: ${role.partners}`, "pairs", observed(face, role)),
-      titled(`Recommended: ${role.partners}`, "pairs", recommended(face, role)),
-    ]),
+    pairings(face),
   ].flat();
 }
 
@@ -82,14 +79,36 @@ function measure(face, name) {
     html("span", {}, MEASURES[name]), html("span", {}, figure), svg("svg", { "aria-hidden": true }, columns, mark));
 }
 
+// A button for each role in which the face has partners. Its commonest role is open.
+function pairings(face) {
+  const panel = html("div", {}), counts = index.observed.document_count;
+  const roles = ROLES.map((role) => ({ ...role, seen: observed(face, role), advised: recommended(face, role) }))
+    .filter((role) => role.seen.length + role.advised.length);
+  const others = (role) => index.observed[role.isHeader ? "partner" : "header"];
+  const buttons = roles.map((role) => html("button", {}, role.label));
+  roles.forEach((role, at) => (buttons[at].onclick = () => {
+    for (const button of buttons) button.ariaPressed = button === buttons[at];
+    const seen = role.seen.map((pair) => pairCard(face, others(role)[pair], role, [
+      html("span", { class: "soft" }, ` · ${counted(counts[pair], "document")}`),
+      ...(index.citations[pair] ?? []).map(citation),
+    ]));
+    const advised = role.advised.map((other) => pairCard(face, other, role, []));
+    panel.replaceChildren(
+      html("div", { class: "roles" }, buttons),
+      ...titled(`Observed ${role.partners}`, "pairs observed", seen),
+      ...titled(`Recommended ${role.partners}`, "pairs recommended", advised));
+    if (panel.isConnected) buttons[at].focus({ preventScroll: true });
+  }));
+  const uses = roles.map((role) => role.seen.reduce((sum, pair) => sum + counts[pair], 0));
+  buttons[uses.indexOf(Math.max(...uses))]?.onclick();
+  return panel;
+}
+
 function observed(face, role) {
   const { task, header, partner, document_count: counts } = index.observed;
-  const [own, other] = role.isHeader ? [header, partner] : [partner, header];
+  const own = role.isHeader ? header : partner;
   const pairs = [...own.keys()].filter((pair) => own[pair] === face && index.tasks[task[pair]] === role.task);
-  return pairs.sort((a, b) => counts[b] - counts[a]).slice(0, PAIRS_SHOWN).map((pair) => {
-    const count = html("span", { class: "soft" }, ` ${counted(counts[pair], "document")}`);
-    return pairCard(face, other[pair], role, [count, ...(index.citations[pair] ?? []).map(citation)]);
-  });
+  return pairs.sort((a, b) => counts[b] - counts[a]).slice(0, PAIRS_SHOWN);
 }
 
 function citation([document, page, text]) {
@@ -100,12 +119,12 @@ function citation([document, page, text]) {
 
 function recommended(face, role) {
   const lists = index.recommended[`${role.task}/${role.isHeader ? "header_to_partner" : "partner_to_header"}`];
-  return (lists?.[face] ?? []).map((other) => pairCard(face, other, role, []));
+  return lists?.[face] ?? [];
 }
 
 function pairCard(face, other, role, details) {
   const [header, partner] = role.isHeader ? [face, other] : [other, face];
   const name = html("a", { class: "font", href: addressOf(other) }, index.name[other]);
-  const leaf = setLeaf(header, partner, role.task === "header_subheader");
+  const leaf = setLeaf(header, partner, role.task === "header_subheader", 3);
   return html("figure", {}, leaf, html("figcaption", {}, name, details));
 }

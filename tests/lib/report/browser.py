@@ -1,0 +1,100 @@
+"""Drives headless Chromium through the DevTools protocol, over pipes."""
+
+import json
+import os
+import shutil
+import subprocess
+from itertools import count
+
+FLAGS = (
+    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync", "--remote-debugging-pipe"),
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
+)
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+READY = """new Promise((resolve, reject) => {
+    setInterval(() => document.body?.dataset.ready && resolve(), 20);
+    setTimeout(() => reject(new Error("the page's script did not finish")), 30000);
+})"""
+
+
+class Browser:
+    def __init__(self, profile):
+        # Chromium reads commands from descriptor 3 and answers on 4.
+        command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", CHROMIUM, *FLAGS]
+        self.process = subprocess.Popen(
+            [*command, f"--user-data-dir={profile}", "about:blank"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        self.ids, self.unread, self.events, self.session = count(1), b"", [], {}
+        tab = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", **tab, flatten=True)
+        for domain in ("Page", "Network", "Runtime", "Log"):
+            self.call(f"{domain}.enable")
+
+    def close(self):
+        self.process.stdin.close()
+        self.process.wait(30)
+        self.process.stdout.close()
+
+    def call(self, method, **params):
+        message = {"id": next(self.ids), "method": method, "params": params, **self.session}
+        self.process.stdin.write(json.dumps(message).encode() + b"\0")
+        self.process.stdin.flush()
+        while (answer := self._receive()).get("id") != message["id"]:
+            self.events.append(answer)
+        assert "error" not in answer, answer
+        return answer["result"]
+
+    def open(self, url, width=1280, height=900, scale=1):
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=scale,
+            mobile=False,
+        )
+        self.call("Page.navigate", url="about:blank")
+        self.events.clear()
+        self.call("Page.navigate", url=url)
+        self.evaluate(READY)
+
+    def evaluate(self, expression):
+        answer = self.call("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
+        assert "exceptionDetails" not in answer, (answer, self.errors)
+        return answer["result"].get("value")
+
+    def texts(self, selector):
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)"
+        )
+
+    def type(self, selector, text):
+        self.evaluate(f"for (const step of ['focus', 'select']) document.querySelector('{selector}')[step]()")
+        self.call("Input.insertText", text=text)
+
+    def click(self, x, y):
+        for kind in ("mouseMoved", "mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
+    @property
+    def requests(self):
+        urls = (event["request"]["url"] for event in self._events("Network.requestWillBeSent"))
+        return [url for url in urls if not url.startswith("data:")]
+
+    @property
+    def errors(self):
+        """Exceptions, and what the browser logged, such as a breach of the page's security policy."""
+        return self._events("Runtime.exceptionThrown") + self._events("Log.entryAdded")
+
+    def _events(self, method):
+        return [event["params"] for event in self.events if event.get("method") == method]
+
+    def _receive(self):
+        while b"\0" not in self.unread:
+            chunk = self.process.stdout.read1(1 << 20)
+            assert chunk, "Chromium ended"
+            self.unread += chunk
+        message, _, self.unread = self.unread.partition(b"\0")
+        return json.loads(message)

@@ -1,0 +1,153 @@
+import html
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from fontmill.lake.lake import Lake
+from fontmill.report import page, specimens
+from fontmill.report.page import render, write_report
+from tests.lib.report.lakes import CONTENTS, FONTS, HOME, PAIRS, carried, corpus, publish, publish_all
+
+HEADINGS = {
+    "corpus": "From files to pairs",
+    "encoder": "The encoder",
+    "features": "Features",
+    "pairing": "Pairing: the first N",
+    "text": "Votes and predictions",
+    "readability": "Shapley values by age",
+}
+
+
+@pytest.fixture
+def lake(tmp_path):
+    return Lake(tmp_path / "lake")
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return Path(write_report(publish_all(Lake(tmp_path_factory.mktemp("whole")))))
+
+
+def words(markup):
+    return " ".join(
+        html.unescape(re.sub(r"<(style|script).*?</\1>|<[^>]+>", " ", markup, flags=re.S)).split()
+    )
+
+
+def test_the_corpus_is_accounted_for(whole):
+    text = words(whole.read_text())
+    assert "Files listed 7 Read −1 unreadable Permission denied: '… 6" in text
+    assert "Distinct documents −1 copies of another file 5 Parsed −1 damaged in … 4 With a pair 4" in text
+    assert "Header faces 3 0 Body faces 2 0 Pairs 3 0" in text
+    assert "As body Inter 66.7% Lora 33.3%" in text
+
+
+def test_scores_stand_with_their_intervals(whole):
+    text = words(whole.read_text())
+    assert "Blend 62.5 50.0–75.0" in text
+    assert "Open Sans +3.1 −2.7 to +8.5" in text
+    assert "8–17 years 18–60 years" in text
+    assert "Sample" not in text
+
+
+def test_no_path_is_on_the_page_or_in_its_data(whole):
+    markup = whole.read_text()
+    everything = words(markup) + re.sub(r"[\w+/=]{200,}", "", markup) + json.dumps(carried(markup, "index"))
+    assert "source no. 1 holds files" in everything
+    for secret in ("lovelace", "secret", "/home", str(whole.parent)):
+        assert secret not in everything
+
+
+def test_data_docs_are_linked_only_from_within_the_lake(whole):
+    links = re.findall(r'href="([^"]+index.html)"', whole.read_text())
+    assert [(whole.parent / link).read_text() for link in links] == ["Data Docs"] * len(CONTENTS)
+    assert 'index.html"' not in render(Lake(whole.parent))
+
+
+def test_a_face_gives_up_only_the_glyphs_of_its_specimen(whole):
+    [index], [glyphs] = carried(whole.read_text(), "index"), carried(whole.read_text(), "specimens")
+    held = dict.fromkeys(FONTS, "")
+    for face, character in zip(glyphs["face"], glyphs["character"], strict=True):
+        held[index["name"][face]] += character
+    assert sorted(held["Lora"]) == sorted("Hamburgefonstiv")
+    assert sorted(held["OpenSans"]) == sorted("STONEAID")
+    assert held["Unembedded"] == ""
+
+
+def test_the_budget_goes_to_the_most_used_faces_first(lake, monkeypatch):
+    publish_all(lake, ["corpus"])
+    monkeypatch.setattr(specimens, "BATCH_GLYPHS", 5)
+    sizes = re.search(r'id="index">(.*?)<.*?id="specimens">(.*?)<', render(lake), re.S).groups()
+    monkeypatch.setattr(page, "DATA_BYTES", (len(sizes[0]) + len(sizes[1]) // 2) * 3 // 4)
+    counts = Counter(face for batch in carried(render(lake), "specimens") for face in batch["face"])
+    assert counts[0] == 15
+    assert counts[6] == specimens.FIRST_GLYPHS
+
+
+def test_too_large_an_index_keeps_the_most_used_faces(lake, monkeypatch):
+    publish_all(lake, ["corpus", "features", "pairing"])
+    monkeypatch.setattr(page, "MOST_FACES", 8)
+    monkeypatch.setattr(page, "INDEX_BYTES", 560)
+    [index] = carried(render(lake), "index")
+    assert 0 < len(index["name"]) < len(FONTS)
+    assert set(index["name"]) <= {font for pair in PAIRS for font in pair}
+
+
+@pytest.mark.parametrize("dataset", CONTENTS)
+def test_any_dataset_can_stand_alone_and_is_marked_as_sample(lake, dataset):
+    text = words(render(publish_all(lake, [dataset], is_sample=True)))
+    assert [heading for heading in HEADINGS.values() if heading in text] == [HEADINGS[dataset]]
+    assert f"{HEADINGS[dataset]} Sample" in text
+    assert f"Generated data lies behind {dataset}." in text
+
+
+def test_empty_lakes_and_empty_tables_give_a_page(lake):
+    assert "No type yet" in render(lake)
+    for dataset in CONTENTS:
+        publish(lake, dataset)
+    assert "1 of 3 expectations met" in words(render(lake))
+
+
+def test_font_files_are_enough(lake):
+    publish(lake, "corpus", {name: corpus()[name] for name in ("fonts", "glyphs")})
+    assert "A catalogue of 8 faces" in words(render(lake))
+
+
+def test_changes_and_stale_models_are_told(lake):
+    publish(lake, "corpus", is_sample=True)
+    first = publish(
+        lake, "corpus", corpus(PAIRS[:3], FONTS[:5]), settings={"detect": {"pages": 1, "list": "a"}}
+    )
+    publish(lake, "features", inputs=[first])
+    assert "What changed" not in render(lake)
+    publish(
+        lake, "corpus", corpus(PAIRS, FONTS[:4] + FONTS[5:]), settings={"detect": {"pages": 2, "list": HOME}}
+    )
+    text = words(render(lake))
+    assert "Documents 4 +1 · 5 Faces 5 +3 −1 7 Distinct pairs 2 +1 · 3" in text
+    assert "detect.pages went from 1 to 2. detect.list went from a to …" in text
+    assert "not built from the latest corpus" in text
+
+
+def test_a_lake_on_s3_gives_the_same_data(s3_bucket, whole):
+    lake = Lake(f"{s3_bucket}/lake")
+    publish(lake, "corpus", corpus(PAIRS[:1]))
+    assert write_report(publish_all(lake)) == f"{s3_bucket}/lake/report.html"
+    markup = lake.store.get("report.html").decode()
+    assert carried(markup, "index") == carried(whole.read_text(), "index")
+    assert "Documents 2 +3 · 5" in words(markup)
+    assert s3_bucket.removeprefix("s3://") not in markup
+
+
+def test_nothing_heavy_is_imported(whole):
+    code = f"""
+import sys
+from fontmill.report.page import Lake, render
+render(Lake({str(whole.parent)!r}))
+print(*{{"torch", "pyspark", "sklearn", "pymupdf"}} & sys.modules.keys())"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
