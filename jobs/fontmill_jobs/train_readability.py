@@ -61,7 +61,7 @@ def train_readability(run: Run) -> Outcome:
         lambda draft: _train(run, draft, chosen, settings),
         inputs=[],
         settings=settings,
-        depends_on=digest(storage.study_tables(chosen.data).values()),
+        depends_on=[chosen.is_sample, digest(storage.study_tables(chosen.data).values())],
         is_sample=chosen.is_sample,
     )
 

@@ -56,6 +56,7 @@ def train_text(run: Run) -> Outcome:
         inputs=[features] if features else [],
         settings=msgspec.structs.replace(settings, data=None, from_corpus=False),
         depends_on=[
+            chosen and chosen.is_sample,
             digest([storage.votes_table(chosen.data)] if chosen else []),
             [round(value, 2) for value in description.probe],
             [(file.stat().st_size, file.stat().st_mtime_ns) for file in files],

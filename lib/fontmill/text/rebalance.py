@@ -54,6 +54,8 @@ def _translate(side: str, texts: list[str]) -> list[str]:
     for start in range(0, len(texts), BATCH):
         prompts = [f"{prompt} {text}".strip() for text in texts[start : start + BATCH]]
         batch = tokenizer(prompts, padding=True, truncation=True, return_tensors="pt")
-        output = model.generate(**batch, max_new_tokens=MAX_TOKENS, do_sample=False)
+        output = model.generate(
+            batch.input_ids, attention_mask=batch.attention_mask, max_new_tokens=MAX_TOKENS, do_sample=False
+        )
         translated += tokenizer.batch_decode(output, skip_special_tokens=True)
     return translated
