@@ -22,8 +22,9 @@ hypothesis_settings.load_profile("quick")
 for name in [name for name in os.environ if name.startswith(("FONTMILL_", "AWS_", "AIRFLOW_"))]:
     del os.environ[name]
 os.environ.update(
-    PYTHONPATH=str(Path(__file__).parents[1]),  # so that child processes can load functions from the tests
+    PYTHONPATH=os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]),  # so that child processes can load functions from the tests
     FONTMILL_CONFIG=os.devnull,
+    FONTMILL_TEXT_ENCODER="none",  # hashed words, so that nothing is downloaded
     SPARK_LOCAL_IP="127.0.0.1",
     AWS_ACCESS_KEY_ID="test",
     AWS_SECRET_ACCESS_KEY="test",

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -27,6 +28,8 @@ _FLAGS = {
     **dict.fromkeys(("0", "0.0", "false", "no", "n"), 0),
 }
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([.,]\d+)?") for mark in ",."}
+_BLANK_OR_FENCE = re.compile(r"\s*(```\w*\s*)?")
+_SURE_DECIMAL_COMMA = r"^[+-]?(0,\d+|\d+,(\d\d?|\d{4,}))$"
 _TYPED_NUMBER = str.maketrans("−", "-", " \u00a0\u202f'’")
 
 
@@ -59,7 +62,8 @@ def read_table(
         if name in columns:
             raise FontmillError(f"{path} has two columns named {name!r}.")
         if name:
-            columns[name] = pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+            cells = pc.replace_substring(column.cast(pa.string()).fill_null(""), "\u00a0", " ")
+            columns[name] = pc.utf8_trim_whitespace(cells)
     if missing := [name for name in required if name not in columns] or ([] if columns else list(optional)):
         raise _lacks(path, missing, table.column_names)
     order = [name for name in asked.values() if name in columns]
@@ -87,7 +91,9 @@ def numbers(
     with_comma = [row for row, cell in enumerate(typed) if "," in cell]
     comma_is_decimal = any(not _GROUPED[","].fullmatch(typed[row]) for row in with_comma)
     if with_comma and not comma_is_decimal and not any("." in cell for cell in typed):
-        raise bad_cell(table, column, with_comma[0], "could hold decimals or thousands. Use a decimal point")
+        comma_is_decimal = any(pc.any(pc.match_substring_regex(c, _SURE_DECIMAL_COMMA)).as_py() for c in table.columns)
+        if not comma_is_decimal:
+            raise bad_cell(table, column, with_comma[0], "could hold decimals or thousands. Use a decimal point")
     decimal, group = ",." if comma_is_decimal else ".,"
 
     values = np.full(len(cells), np.nan)
@@ -132,7 +138,7 @@ def bad_cell(table: pa.Table, column: str, row: int, problem: str) -> FontmillEr
 
 def fold(name: str) -> str:
     """A name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _from_parquet(data: bytes) -> pa.Table:
@@ -168,7 +174,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the line on which it starts."""
     reader, line = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True), 1
     for row in reader:
-        if "".join(row).strip():
+        if not _BLANK_OR_FENCE.fullmatch("".join(row)):
             yield line, row
         line = reader.line_num + 1
 

@@ -14,9 +14,11 @@ from fontmill.readability.study_files import read_study
 # Invented rows in the published layout. The authors did not keep reader 9.
 FILES = {
     "LICENSE": "terms\n",
-    "reports/input/train_full.csv": ",toggle_id_user,pre_age,pre_reading_speed,pre_reading_frequency\n0,7,40,5,6\n1,7,40,5,6\n",
+    "reports/input/train_full.csv": ",toggle_id_user,pre_age,pre_reading_speed,pre_reading_frequency\n"
+    "0,7,40,5,6\n1,7,40,5,6\n",
     "data/processed/new_df_wpm.csv": "id_user,font,fam_level,avg_wpm\n7,arial,1,200\n7,times,4,300\n9,arial,1,250\n",
-    "data/processed/new_df_toggle.csv": "id_choice,id_user,font_a,font_b,winning_font,bracket\n1,7,arial,times,times,final\n2,9,arial,times,arial,final\n",
+    "data/processed/new_df_toggle.csv": "id_choice,id_user,font_a,font_b,winning_font,bracket\n"
+    "1,7,arial,times,times,final\n2,9,arial,times,arial,final\n",
     "data/processed/font_metrics_js_combo.csv": "font,stroke-contrast,lower-x-height\narial,0.1,8\ntimes,0.5,7\n",
 }
 

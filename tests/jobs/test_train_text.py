@@ -91,7 +91,8 @@ def test_a_model_that_is_worse_than_the_majority_is_held_back(make_run, tmp_path
 
 def test_an_encoder_that_cannot_be_downloaded_skips_the_job(tmp_path, votes, s3_endpoint):
     """The hub's client reads its address on import. Here it is a loopback server that has no models."""
-    job = "from fontmill_jobs import run, settings, train_text as t; print(t.train_text(run.Run(settings.load_settings())))"
+    job = "from fontmill_jobs import run, settings, train_text as t\n"
+    job += "print(t.train_text(run.Run(settings.load_settings())))"
     variables = {
         "HF_ENDPOINT": s3_endpoint,
         "HF_HOME": str(tmp_path),

@@ -5,6 +5,7 @@ import csv
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from itertools import chain, islice
 from typing import Any, TextIO
 
@@ -50,7 +51,7 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[Any]], out: TextIO) -
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
 def _cell(value: Any) -> str:

@@ -2,11 +2,16 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fontmill.errors import FontmillError, unknown
 from fontmill_jobs.cli.output import add_format, print_rows
 from fontmill_jobs.settings import Settings
+
+if TYPE_CHECKING:
+    import duckdb
 
 BATCH_ROWS = 10_000
 
@@ -50,10 +55,9 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
         print("This lake holds the generated sample.", file=sys.stderr)
     try:
         with lake.query(sys.stdin.read() if args.query == "-" else args.query) as result:
-            rows = (row for batch in iter(lambda: result.fetchmany(BATCH_ROWS), []) for row in batch)
             names = _distinct(result.columns)
             if not args.output:
-                return print_rows(names, rows, kind)
+                return print_rows(names, _rows(result), kind)
             # Written beside its place, so that a query that fails halfway leaves an older export whole.
             partial = args.output.resolve().with_name(f".{args.output.name}.partial")
             try:
@@ -62,13 +66,18 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
                 else:
                     # The mark makes Excel read a CSV file as UTF-8.
                     with partial.open("w", encoding="utf-8-sig" if kind == "csv" else "utf-8") as file:
-                        print_rows(names, rows, kind, file)
+                        print_rows(names, _rows(result), kind, file)
                 partial.replace(args.output)
             finally:
                 partial.unlink(missing_ok=True)
     except duckdb.Error as error:
         raise FontmillError(str(error)) from error
     return None
+
+
+def _rows(result: "duckdb.DuckDBPyRelation") -> Iterator[tuple]:
+    for batch in result.to_arrow_reader(BATCH_ROWS):
+        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
 
 def _distinct(names: list[str]) -> list[str]:

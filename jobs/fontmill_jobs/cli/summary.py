@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fontmill.lake.lake import Lake
 from fontmill.lake.version import Version
+from fontmill.report.page import write_report
 from fontmill_jobs.cli.output import printable
 from fontmill_jobs.progress import duration
 from fontmill_jobs.run import Outcome
@@ -14,11 +15,12 @@ SAMPLE_NOTICE = "SAMPLE: these results come from generated data, and say nothing
 
 
 def print_summary(lake: Lake, outcomes: Sequence[Outcome], log: Path) -> None:
-    for line in _lines(lake, outcomes, log):
+    """Refreshes the report too."""
+    for line in _lines(lake, outcomes, write_report(lake), log):
         print(printable(line))
 
 
-def _lines(lake: Lake, outcomes: Sequence[Outcome], log: Path) -> Iterator[str]:
+def _lines(lake: Lake, outcomes: Sequence[Outcome], report: str, log: Path) -> Iterator[str]:
     is_sample = False
     for outcome in outcomes:
         version = lake.version(outcome.dataset, outcome.version) if outcome.version else None
@@ -35,6 +37,7 @@ def _lines(lake: Lake, outcomes: Sequence[Outcome], log: Path) -> Iterator[str]:
     )
     yield ""
     yield f"Tables  {lake.store.root}"
+    yield f"Report  {report}"
     yield f"Log     {log}"
     yield f"Next    fontmill sql --tables{option}"
     if pairing := lake.latest("pairing"):

@@ -15,6 +15,7 @@ from fontmill.fonts.names import describe
 from fontmill.lake.version import Draft
 from fontmill_jobs.corpus.inventory import CHOSEN_DOCUMENTS, CHOSEN_FACES
 from fontmill_jobs.corpus.shards import GLYPH, NESTED, Shards
+from fontmill_jobs.spark.session import fit_shuffles
 from fontmill_jobs.spark.tables import Batches, map_arrow, read_files, read_table, whole_groups, write_table
 from fontmill_schemas.corpus import (
     DOCUMENT_FONTS,
@@ -38,8 +39,8 @@ def assemble(spark: SparkSession, draft: Draft, documents: Shards, font_files: S
         keys = [entry.key for entry in draft.store.list(draft.scratch("chosen", name))]
         return read_files(spark, draft.store, keys, schema)
 
+    spread = fit_shuffles(spark, draft.manifest.rows["documents"] + draft.manifest.rows["font_files"])
     # Each row stands for a whole shard, so Spark must not take the frame for a small one.
-    spread = max(spark.sparkContext.defaultParallelism, draft.manifest.rows["documents"] // 50_000)
     slots = chosen("documents", CHOSEN_DOCUMENTS).repartition(spread).persist()
     faces = chosen("faces", CHOSEN_FACES) if draft.manifest.rows["font_files"] else None
     guess = draft.manifest.rows["documents"] * ROWS_PER_DOCUMENT

@@ -15,6 +15,7 @@ from fontmill_jobs.corpus.extraction import EXCLUDED, UNREADABLE, Extraction
 from fontmill_jobs.corpus.listing import Listing
 from fontmill_jobs.corpus.shards import INDEX, Shards
 from fontmill_jobs.run import Run
+from fontmill_jobs.spark.session import fit_shuffles
 from fontmill_jobs.spark.tables import COUNT, Batches, map_arrow, map_items, read_files
 
 IDENTITY = ["uri", "size", "stamp"]
@@ -28,6 +29,7 @@ SHARDS_PER_CORE = 24
 
 def parse_listed(run: Run, listing: Listing, shards: Shards, extraction: Extraction, unit: str) -> DataFrame:
     """A row for each listed URI: its `outcome` and `listing_reason`, and its row of the shards' index."""
+    fit_shuffles(run.spark, listing.rows)
     listed = read_files(run.spark, shards.store, listing.keys, LOCATION_SCHEMA)
     # Sources may overlap. The order makes the choice among their rows the same in every run.
     rank = Window.partitionBy("uri").orderBy(F.col("outcome") != STORED, *Location._fields[1:])

@@ -29,6 +29,7 @@ CONF = {
     "spark.sql.execution.arrow.pyspark.validateSchema.enabled": "true",
     "spark.sql.autoBroadcastJoinThreshold": "-1",  # sizes of Python's output are guesses...
     "spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",  # ...until a shuffle has measured them
+    "spark.sql.shuffle.partitions": "16",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
@@ -55,10 +56,14 @@ def start_session(settings: SparkSettings) -> SparkSession:
         if settings.master == "local[*]":
             conf["spark.master"] = "local[*,3]"  # without retries, one dead worker would abort the job
     conf |= settings.properties
-    spark = SparkSession.builder.appName("fontmill").config(map=conf).getOrCreate()  # type: ignore[arg-type]
-    if "spark.sql.shuffle.partitions" not in conf and spark.sparkContext.master.startswith("local"):
-        spark.conf.set("spark.sql.shuffle.partitions", 4 * spark.sparkContext.defaultParallelism)
-    return spark
+    return SparkSession.builder.appName("fontmill").config(map=conf).getOrCreate()  # type: ignore[arg-type]
+
+
+def fit_shuffles(spark: SparkSession, documents: int) -> int:
+    """Sets as many shuffle partitions as a corpus of this size needs, and no more: each costs a Python task."""
+    partitions = max(spark.sparkContext.defaultParallelism, documents // 50_000)
+    spark.conf.set("spark.sql.shuffle.partitions", partitions)
+    return partitions
 
 
 def require_java() -> None:

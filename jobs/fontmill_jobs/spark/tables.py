@@ -40,7 +40,7 @@ def map_items(
     schema: pa.Schema,
 ) -> DataFrame:
     """Spreads a list of names, such as those of files, over the workers."""
-    tasks = max(1, min(len(items), max(2 * spark.sparkContext.defaultParallelism, len(items) // 64)))
+    tasks = max(1, min(len(items), max(spark.sparkContext.defaultParallelism, len(items) // 64)))
     names = spark.sparkContext.broadcast(list(items))
 
     def look_up(batches: Batches) -> Iterable[Rows]:

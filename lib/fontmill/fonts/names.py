@@ -10,7 +10,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fontmill.fonts.names_tex import describe_tex
-from fontmill.fonts.names_words import DEGREES, SLOPES, STYLE_SYNONYMS, WEIGHTS, WIDTHS, split_words
+from fontmill.fonts.names_words import (
+    DEGREES,
+    SLOPES,
+    STYLE_SYNONYMS,
+    UNMISTAKABLE_SYNONYMS,
+    WEIGHTS,
+    WIDTHS,
+    split_words,
+)
 
 LONGEST_NAME = 255
 LOCAL_NAMES = {
@@ -41,28 +49,33 @@ _DECORATION = re.compile(
                     | (?:WinCharSet|Uni(?:GB|CNS|JIS|KS)|GBK?|GBpc|ETen|KSC|B5pc|90ms|90pv|83pv)[-\w]*-[HV] )
           | [-_\ ](?:CE|CYR|Cyr|TUR|Tur|Baltic)   # Windows' names for one font under other code pages
           | ~[0-9a-f]+ | \+\d+                    # a writer's counter for several copies of a font
-          | (?:(?<=MT)|(?<=Bold)|(?<=Italic)|(?<=Regular))(?:\d|[-_]\d+)
+          | -8r                                   # TeX's encoding of a PostScript font
           | -Extend_(?:9[5-9]\d|10[0-4]\d|1050)   # pdfTeX stretches a font a little to justify a line
           | \ ?\((?:TrueType|OpenType|TT|Body|Headings)\) | \.(?i:[ot]tf|pfb)
         )+$""",
     re.VERBOSE,
 )
+_COPY_NUMBER = re.compile(r"(MT|[-,]\w*(?:Bold|Italic|Regular))(?:[-_]?\d|[-_]\d{4,})$")
 _TRANSFORM = re.compile(r"-?(Slant|Extend)_?(-|Back)?(\d+)$")
 _MEANINGLESS = re.compile(
     r"""(?: \* .* | [\W\d_]* | [a-z] | f[a-z] | (?:[frt]|tt|c(?=\d_))[-_]?\d+(?:[-_]\d+)*
           | (?:cid|cairo|embedded|t3|type[13]|pdf|sub|my)?[-_+\ ]?fo?nt(?:[-_+\ ]*f?\d[-_\da-f]*)?
           | _*wrd_embed_sub.* | tte?[\da-f]+[ot]\d\d | mstt31[\da-f]+ | z@.* | .*\.tmp
-          | adv(?:tt|ot|ps?)(?=[a-f]*\d)[\da-f]{4,}.* | (?=[-a-f]*\d)[-\da-f]{8,}
+          | adv(?:tt|ot|ps?)(?=[a-f]*\d)[\da-f]{4,}.* | (?=[-a-f]*\d)[-\da-f]{8,} | fd\d+
           | (?:unnamed|untitled|unknown|noname|generic|default|none|null|type[13])(?:[-_\ ]?t?\d+)?
           | glyphlessfont | hidden(?:horz|vert)ocr
         ) (?:[-,\ ]?(?:regular|bold|italic))*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _MONOTYPE_TAG = re.compile(r"^(Arial|Symbol)MT$|^(TimesNewRoman|CourierNew)(?:PS)?(?:MT)?$")
+_BURIED_STYLE = re.compile(
+    r"(?<=.)(?:(?:Extra|Ultra|Semi|Demi)?(?:Bold|Light)|Medium|Black|Italic|Regular)(?![a-z])"
+)
+"""In a name that goes on after its style, such as MinionPro-BoldSubh."""
 _SIZED_CODE = re.compile(r"[A-Za-z]+\d+")
 _ITALIC_IS_OBLIQUE = ("Helvetica", "Courier")
 _NOT_TEXT = re.compile(
-    r"""Symbol | Sym(?![a-z]) | [Dd]ings?(?![a-z]) | [Dd]ingbat | Icon(?!ic) | icons | Awesome | Emoji
+    r"""Symbol | Sym(?![a-z]) | (?:Wing|Web)dings | Ding(?:s|bat) | dingbat | ^Bbding | Icon(?!ic) | icons | Awesome | Emoji
       | (?<!Glosa)Math(?![a-z]|Design) | Mathematical | Mathitalic | MathDesign.*Extension | Ornament | Orns | Barcode
       | Pi(?![a-z]) | ^Marlett | ^MTExtra | ^Euclid(?:Extra|Fraktur) | ^Skak | ^Bravura | ^Emmentaler
       | ^(?:CM(?:BR)?|HFBR|DRM)(?:B?SY|MIB?|EX|BS|MB|SYM)\d | ^(?:MS[AB]M|EU[FRSE][MBX]|LASYB?|LINEW?)\d
@@ -84,27 +97,35 @@ def font_id(name: str) -> str | None:
     """The id of the face with this name, or None if the name is one that a PDF writer made up."""
     name = re.sub(r"#([2-7][0-9A-Fa-f])", lambda code: chr(int(code[1], 16)), name[:LONGEST_NAME])
     name = SUBSET_TAG.sub("", unicodedata.normalize("NFKC", name).strip().lstrip("/@"))
-    name = _DECORATION.sub("", name)
+    name = _COPY_NUMBER.sub(r"\1", _DECORATION.sub("", name))
     if not name.isprintable() or "\ufffd" in name or _MEANINGLESS.fullmatch(name):
         return None
     transform = ""
-    if found := _TRANSFORM.search(name):
+    if "-" in name and (found := _TRANSFORM.search(name)):
         name, transform = name[: found.start()], f"{found[1]}{'Back' if found[2] else ''}{found[3]}"
     family, weight, slope = _parse(name)
-    if not family:
+    if _MEANINGLESS.fullmatch(family):
         return None
-    if weight == "Regular" and (slope or not family.endswith((*WEIGHTS, *SLOPES))):
+    if weight == "Regular" and (slope or _parse(family) == (family, "", "")):
         weight = ""  # kept in ArchivoBlack-Regular, which is not Archivo-Black
     return f"{family}-{weight}{slope}{transform}".rstrip("-")
 
 
+@lru_cache(maxsize=4096)
 def describe(font_id: str) -> Face:
     """What an id says of its face."""
     stem, _, style = font_id.partition("-")
-    weight = max((word for word in WEIGHTS if style.startswith(word)), key=len, default="Regular")
-    return Face(*describe_tex(stem, WEIGHTS[weight], any(word in style for word in (*SLOPES, "Slant"))))
+    style = "".join(_BURIED_STYLE.findall(stem)) + style
+    weight = max(
+        (word for word in WEIGHTS if word in style),
+        key=lambda word: (word != "Regular", len(word)),
+        default="Regular",
+    )
+    is_italic = any(word in style for word in (*SLOPES, "Slant"))
+    return Face(*describe_tex(_BURIED_STYLE.sub("", stem), WEIGHTS[weight], is_italic))
 
 
+@lru_cache(maxsize=4096)
 def is_text_face(font_id: str) -> bool:
     """False for a face whose name says that it holds icons, symbols or mathematics."""
     return not _NOT_TEXT.search(font_id)
@@ -114,10 +135,8 @@ def _parse(name: str) -> tuple[str, str, str]:
     """Family, weight and slope, each in its one spelling."""
     head, *tail = re.split(r"[-,]", name, maxsplit=1)
     head = LOCAL_NAMES.get(head.replace(" ", ""), head)
-    if _SIZED_CODE.fullmatch(head) and (head.islower() or head.isupper()):
-        words = [head.upper()]  # cmr10
-    else:
-        words = split_words(head)
+    is_code = _SIZED_CODE.fullmatch(head) and (head.islower() or head.isupper())  # cmr10
+    words = [head.upper()] if is_code else split_words(head)
     style_start = 1 if words == ["Times", "Roman"] else len(words)
     words += split_words("".join(tail))
     if len(words) > 2 and words[-1] == "MT" and words[-2] in (*WEIGHTS, *SLOPES):
@@ -126,11 +145,7 @@ def _parse(name: str) -> tuple[str, str, str]:
     found = {"weight": "", "slope": "", "width": ""}
     while len(words) > 1:
         word = words[-1]
-        if (
-            (len(words) > style_start and words[-2] != "New")
-            or word in ("Cond", "Normal")
-            or _is_foreign(word)
-        ):
+        if (len(words) > style_start and words[-2] != "New") or word in UNMISTAKABLE_SYNONYMS:
             word = STYLE_SYNONYMS.get(word, word)
         kind = "weight" if word in WEIGHTS else "slope" if word in SLOPES else "width"
         if found[kind] or (kind == "width" and word not in WIDTHS):
@@ -144,7 +159,3 @@ def _parse(name: str) -> tuple[str, str, str]:
     if family in _ITALIC_IS_OBLIQUE and found["slope"] == "Italic":
         found["slope"] = "Oblique"
     return family, found["weight"], found["slope"]
-
-
-def _is_foreign(word: str) -> bool:
-    return word in ("Fett", "Negrita", "Negrito", "Grassetto", "Kursiv", "Italique", "Cursiva", "Corsivo")

@@ -41,6 +41,10 @@ _SYNONYMS = {
 }
 STYLE_SYNONYMS = {synonym: word for word, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
 """Other spellings of a style. Only in a name's style part do they mean it: `Times-Roman`, not `KpRoman`."""
+UNMISTAKABLE_SYNONYMS = (
+    *("Cond", "Normal", "Fett", "Negrita", "Negrito", "Grassetto"),
+    *("Kursiv", "Italique", "Cursiva", "Corsivo"),
+)
 
 _ENDINGS = (
     "Sans Serif Mono Slab Script Display Text Gothic Grotesk Neue Pro Std Code Caps Rounded Unicode New "
@@ -49,8 +53,8 @@ _ENDINGS = (
 _NAMES = (
     "Arial Times Courier Helvetica Calibri Cambria Verdana Tahoma Georgia Garamond Palatino Linotype Segoe "
     "Trebuchet Comic Century Schoolbook Bookman Old Style Antiqua Franklin Gill Lucida Console Myriad "
-    "Minion Open Source Noto Roboto Droid Fira Liberation Deja Vu Nimbus Libre Baskerville Playfair Plex "
-    "Work Public Symbol Sim Sun Hei Microsoft Zapf Dingbats PS MS UI PT IBM EB LT ITC STIX"
+    "Minion Open Source Noto Roboto Droid Fira Liberation DejaVu Nimbus Libre Baskerville Playfair Plex "
+    "Work Public Symbol SimSun SimHei Microsoft Zapf Dingbats PS MS UI PT IBM EB LT ITC STIX"
 )
 _SUFFIXES = sorted([*_ENDINGS.split(), *SLOPES, *WIDTHS, *DEGREES], key=len, reverse=True)
 _KNOWN = {word.lower(): word for word in (*_SUFFIXES, *_NAMES.split())}

@@ -29,6 +29,8 @@ def place(outline: str, scale: float, x: float, baseline: float) -> str:
 
 def render(glyphs: Sequence[Glyph]) -> np.ndarray:
     """One square image a glyph, centred on its advance. MuPDF draws them all as one page, in one call."""
+    if not glyphs:
+        return np.zeros((0, IMAGE_PX, IMAGE_PX), np.uint8)
     scale = EM_PX / UNITS_PER_EM
     paths = "".join(
         place(glyph.outline, scale, (IMAGE_PX - glyph.advance * scale) / 2, row * _PITCH_PX + BASELINE_PX)

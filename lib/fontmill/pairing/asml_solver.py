@@ -22,6 +22,7 @@ LARGEST_KERNEL = 8000
 """Up to this many pairs K is kept in memory (256 MB). Beyond, Kw is computed from G and M."""
 DRAWS = 20
 MEMORY = 30
+RESTARTS = 20
 
 
 @dataclass(frozen=True)
@@ -79,18 +80,17 @@ class Problem:
             if gap <= tolerance:
                 raise StopIteration
 
-        result = minimize(
-            dual,
-            np.zeros(len(signs)),
-            method="L-BFGS-B",
-            jac=True,
-            bounds=Bounds(0, 1 / gamma),
-            callback=stop_at_optimum,
-            options={"ftol": 0, "gtol": 0, "maxcor": MEMORY},
-        )
-        if gap > 10 * tolerance:
-            logging.getLogger(__name__).warning("ASML stopped up to %.1f%% above its optimum.", 100 * gap)
-        return self._metric(signs * result.x)
+        alphas, options = np.zeros(len(signs)), {"ftol": 0, "gtol": 0, "maxcor": MEMORY}
+        # L-BFGS-B can stall on a poor estimate of the curvature, which a fresh start forgets.
+        for _ in range(RESTARTS):
+            alphas = minimize(
+                dual, alphas, method="L-BFGS-B", jac=True, bounds=Bounds(0, 1 / gamma), callback=stop_at_optimum, options=options
+            ).x
+            if gap <= tolerance:
+                break
+        else:
+            logging.getLogger(__name__).warning("ASML stopped up to %.2f%% above its optimum.", 100 * gap)
+        return self._metric(signs * alphas)
 
     def _metric(self, weights: Floats) -> Metric:
         features, queries, partners = self.features, self.examples.queries, self.examples.partners

@@ -1,24 +1,23 @@
 """The faces that the pairing methods know. Everywhere else a face is its row number here."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from fontmill.fonts.names import Face, describe
+from fontmill_schemas.faces import FEATURE_COUNT
+from fontmill_schemas.features import CHARACTERISTICS
 
 Rows = NDArray[np.intp]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
-FONTVIEW = (
-    *("grayscale", "stroke_contrast", "weight", "ascender_length", "descender_length"),
-    *("char_width", "char_width_sd", "char_spacing", "x_height"),
-)
 _FIRST_WORD = re.compile(r"[A-Z]{2}|.[^A-Z]*")
 
 
@@ -28,23 +27,37 @@ class Catalogue:
     features: Floats
     """Of unit length, or all zero for a face that was never embedded or shows too few letters."""
     fontview: Floats
-    """The columns of FONTVIEW, NaN where unknown."""
+    """The columns of CHARACTERISTICS, NaN where unknown."""
     categories: NDArray[np.str_]
     """Empty where unknown."""
 
     @classmethod
     def of(cls, ids: Sequence[str], features: Floats) -> "Catalogue":
         """A catalogue of faces that have not been measured."""
-        unknown = np.full((len(ids), len(FONTVIEW)), np.nan, np.float32)
+        unknown = np.full((len(ids), len(CHARACTERISTICS)), np.nan, np.float32)
         return cls(np.array(ids, str), features, unknown, np.full(len(ids), ""))
+
+    @classmethod
+    def from_tables(cls, metrics: pa.Table, features: Iterable[pa.RecordBatch]) -> "Catalogue":
+        """From the rows of `font_metrics` and `font_features`."""
+        ids = metrics["font_id"].to_pylist()
+        rows = {font_id: row for row, font_id in enumerate(ids)}
+        vectors = np.zeros((len(ids), FEATURE_COUNT), np.float32)
+        for batch in features:
+            values = batch["features"].flatten().to_numpy().reshape(-1, FEATURE_COUNT)
+            vectors[[rows[font_id] for font_id in batch["font_id"].to_pylist()]] = values
+        fontview = np.array([metrics[name].to_pylist() for name in CHARACTERISTICS], np.float32).T
+        categories = [category or "" for category in metrics["category"].to_pylist()]
+        return cls(np.array(ids, str), vectors, fontview, np.array(categories, str))
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def __add__(self, other: "Catalogue") -> "Catalogue":
-        """Both, with every face of this one in the same row as before."""
-        names = [field.name for field in fields(self)]
-        return Catalogue(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in names))
+    def updated(self, other: "Catalogue") -> "Catalogue":
+        """With the other's faces, which replace any of the same name. No face changes its row."""
+        sources = self.rows | {font_id: len(self) + row for font_id, row in other.rows.items()}
+        parts = ([getattr(self, field.name), getattr(other, field.name)] for field in fields(self))
+        return Catalogue(*(np.concatenate(part)[list(sources.values())] for part in parts))
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -85,7 +98,7 @@ class Catalogue:
         return self.features[queries] @ self.features[candidates].T
 
     def measure(self, name: str) -> Floats:
-        return self.fontview[:, FONTVIEW.index(name)]
+        return self.fontview[:, CHARACTERISTICS.index(name)]
 
 
 def _codes(names: list[str]) -> Rows:

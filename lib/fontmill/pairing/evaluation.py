@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from fontmill.errors import TooLittleData
 from fontmill.intervals import Estimate, interval_of_sums
 from fontmill.pairing.catalogue import Catalogue, Floats, Rows
 from fontmill.pairing.folds import FOLDS, outer_folds
@@ -16,6 +17,7 @@ from fontmill.pairing.settings import PairingSettings
 from fontmill.pairing.training import fit
 
 SMALL_LIST = 500
+FEWEST_PAIRS = 10
 FEWEST_QUERIES = 3
 FEWEST_PARTNERS = 2
 
@@ -53,6 +55,18 @@ class Outcomes:
                 yield method, metric, Estimate(*np.clip(estimate, 0, 1).tolist()), count
 
 
+def require_enough(catalogue: Catalogue, pairs: Pairs) -> Pairs:
+    """The pairs, if a model can be both trained and tested on them."""
+    seen = pairs.among(catalogue.has_features)
+    headers, partners = len(seen.distinct_queries), len(seen.distinct_partners)
+    if len(seen) < FEWEST_PAIRS or headers <= FEWEST_QUERIES or partners < FEWEST_PARTNERS:
+        raise TooLittleData(
+            f"too few pairs of faces with features ({len(seen)}, of {headers} headers and {partners} partners, "
+            f"where it takes {FEWEST_PAIRS}, of {FEWEST_QUERIES + 1} and {FEWEST_PARTNERS})"
+        )
+    return pairs
+
+
 def folds_of(
     catalogue: Catalogue, pairs: Pairs, split: str, setting: str, settings: PairingSettings
 ) -> Iterator[Fold]:
@@ -77,11 +91,13 @@ def folds_of(
 
 
 def evaluate(folds: Sequence[Fold], by_family: bool, seed: int = 0) -> Outcomes:
+    """As in the paper, the candidates are all the partners of the list, those of the test part included."""
     outcomes, random = Outcomes(), np.random.default_rng(seed)
     for fold in folds:
-        catalogue, known = fold.model.paper.catalogue, fold.model.paper.pairs.distinct_partners
+        catalogue = fold.model.paper.catalogue
+        listed = np.union1d(fold.model.paper.pairs.partners, fold.test.partners)
         # Shuffled, so that tied scores are not ranked by name.
-        candidates = random.permutation(known[catalogue.has_features[known]])
+        candidates = random.permutation(listed[catalogue.has_features[listed]])
         for queries in blocks(fold.test.distinct_queries, len(candidates)):
             outcomes.groups += (catalogue.families[queries] if by_family else queries).tolist()
             for method, metric, ratios in _measure(fold, queries, candidates):
@@ -90,7 +106,6 @@ def evaluate(folds: Sequence[Fold], by_family: bool, seed: int = 0) -> Outcomes:
 
 
 def _measure(fold: Fold, queries: Rows, candidates: Rows) -> Iterator[tuple[str, str, Floats]]:
-    """The candidates are training's partners, as in the paper. Any other true partner is a miss for all."""
     families, idf = fold.model.paper.catalogue.families, idf_weights(fold.model.paper.pairs)
     scores, is_true = fold.model.scores(queries, candidates), fold.test.block(queries, candidates) > 0
     is_foreign = families[queries, None] != families[candidates]

@@ -77,12 +77,14 @@ class Model:
         return {**scores, "blend": (kept + guessed) / documents}
 
     def over(self, catalogue: Catalogue) -> "Model":
-        """The same model, for a catalogue that has grown at its end."""
+        """The same model, for a catalogue that was updated with faces that it had not seen."""
         paper = self.paper
-        unknown = np.full(len(catalogue) - len(paper.catalogue), np.nan, np.float32)
-        sml, asml = (
-            replace(metric, features=catalogue.features, lengths=np.concatenate([metric.lengths, unknown]))
-            for metric in (paper.sml, paper.asml)
-        )
+        # Only a face that had no features can have changed, and its length is found afresh.
+        kept = np.flatnonzero(paper.catalogue.has_features)
+        metrics = []
+        for metric in (paper.sml, paper.asml):
+            lengths = np.full(len(catalogue), np.nan, np.float32)
+            lengths[kept] = metric.lengths[kept]
+            metrics.append(replace(metric, features=catalogue.features, lengths=lengths))
         pairs = replace(paper.pairs, face_count=len(catalogue))
-        return replace(self, paper=PaperMethods(catalogue, pairs, paper.choices, sml, asml))
+        return replace(self, paper=PaperMethods(catalogue, pairs, paper.choices, *metrics))

@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 from fontmill.pairing.catalogue import Floats, Rows
 
 HIDDEN = 12
-PENALTY = 4.0
-HIDDEN_PENALTY = 4.0
+SMALLEST_SCALE = 0.25
+PENALTY = 16.0
 ITERATIONS = 80
+PRIOR = (0.7, 6.0)
+"""The weights of the first signals, log popularity and same family, before any pair has been seen."""
 
 
 class Lists(NamedTuple):
@@ -50,16 +52,16 @@ def log_shares(logits: Floats, lists: Lists) -> Floats:
 
 
 def fit_ranker(lists: Lists, random: np.random.Generator) -> Ranker:
-    """Maximise the likelihood of the true partners, with a ridge towards ranking by the first signal."""
+    """Maximise the likelihood of the true partners, with a ridge towards the rules of thumb."""
     from scipy.optimize import minimize  # answering a query should not wait for this import
 
     # A rare flag is not blown up to unit variance, or the ridge would hardly hold it.
-    means, scales = lists.signals.mean(axis=0), np.maximum(lists.signals.std(axis=0), 0.1)
+    means, scales = lists.signals.mean(axis=0), np.maximum(lists.signals.std(axis=0), SMALLEST_SCALE)
     signals = np.ascontiguousarray(((lists.signals - means) / scales).T, np.float32)
     list_weights = np.bincount(lists.owners, lists.targets)[lists.owners] * lists.stands_for
     shape = (len(means) + 2, HIDDEN + 1)
-    prior, penalties = np.zeros(shape), np.full(shape, HIDDEN_PENALTY)
-    prior[0, 0], penalties[:, 0] = scales[0], PENALTY
+    prior = np.zeros(shape)
+    prior[: len(PRIOR), 0] = PRIOR * scales[: len(PRIOR)]
     start = prior + random.normal(0, 0.1, shape) * (np.arange(HIDDEN + 1) > 0)
 
     def loss(flat: Floats) -> tuple[float, Floats]:
@@ -72,8 +74,8 @@ def fit_ranker(lists: Lists, random: np.random.Generator) -> Ranker:
         units[0], units[1:] = errors, (1 - hidden * hidden) * errors * outputs[:, None]
         gradient = np.vstack([signals @ units.T, units.sum(axis=1), np.append(0, hidden @ errors)])
         drift = flat.reshape(shape) - prior
-        value = -lists.targets @ shares.astype(np.float64) + (penalties * drift**2).sum() / 2
-        return value, (gradient + penalties * drift).ravel()
+        value = -lists.targets @ shares.astype(np.float64) + PENALTY * (drift**2).sum() / 2
+        return value, (gradient + PENALTY * drift).ravel()
 
     options = {"maxiter": ITERATIONS, "ftol": 1e-4}
     packed = minimize(loss, start.ravel(), method="L-BFGS-B", jac=True, options=options).x.reshape(shape)

@@ -15,8 +15,14 @@ from fontmill.pairing.pairs import blocks
 LARGEST_POOL = 3000
 TEXT_CATEGORIES = ("serif", "sans", "slab", "")
 TEXT_WEIGHTS = (350, 500)
-TEXT_RANGES = {"x_height": (5.5, 9.5), "ascender_length": (1.5, 7), "char_width": (5, 9)}
-"""In pixels at 16 px. Beyond them lie capitals, small capitals, and very narrow or wide faces."""
+TEXT_RANGES = {
+    "weight": (0.1, 0.29),
+    "stroke_contrast": (0, 0.8),
+    "x_height": (5.5, 9.5),
+    "ascender_length": (1.5, 7),
+    "char_width": (5.3, 9),
+}
+"""Of FontView. Beyond them lie hairline and fat faces, capitals, small capitals, and very narrow or wide ones."""
 _NOT_FOR_PROSE = re.compile(
     r"Mono(?![a-z])|Courier|Consol|Typewriter|Code|Caps|SC(?![A-Za-z])|Display|Script"
 )

@@ -17,7 +17,8 @@ from fontmill.pairing.pairs import blocks
 
 MOST_UNPAIRED = 300
 FEWEST_HEADERS = 10
-MARGIN = 0.02
+MARGIN = 0.01
+"""A model is clearly worse if the whole 95% interval of its gain lies below minus this."""
 
 
 class Trial(NamedTuple):
@@ -67,10 +68,6 @@ def gain(new: Trials, old: Trials) -> Estimate | None:
         return (sums[:, ::2] / np.maximum(sums[:, 1::2], 1)).mean(axis=1)
 
     return interval_of_sums(units, mean_of_both)
-
-
-def is_clearly_worse(difference: Estimate) -> bool:
-    return difference.high < 0 and difference.value < -MARGIN
 
 
 def _ndcg(ranked: list[str], partners: list[str]) -> float:

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from fontmill.pairing.catalogue import Catalogue, Floats, Rows
 from fontmill.pairing.pairs import Pairs
+from fontmill_schemas.faces import CATEGORIES
 
 NEIGHBOURHOODS = (1, 6, 36)
 """How many similar queries have a say, roughly: a neighbour's vote falls by e with so many ranks."""
-CATEGORIES = ("serif", "sans", "slab", "mono", "script", "display")
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,11 @@ class Signals:
 
     def of(self, queries: Rows, candidates: Rows, scores: Mapping[str, Floats]) -> list[ArrayLike]:
         """Arrays that broadcast to queries by candidates. `scores` are the other methods' for the same."""
+        popularity, *usage = self._usage(queries, candidates)
         return [
-            *self._usage(queries, candidates),
-            *(score for name, score in scores.items() if name not in ("popularity", "ds_knn")),
+            popularity,
+            *(scores[name] for name in ("same_family", "s_knn", "consim", "sml", "asml")),
+            *usage,
             np.arcsinh(scores["ds_knn"]),
             *self._votes(queries, candidates),
             *self._contrasts(queries, candidates),

@@ -17,14 +17,14 @@ INNER_FOLDS = 4
 ENOUGH_PAIRS = 4000
 """The ranker's few weights need no more out-of-fold pairs than this, so a long list skips the other folds."""
 SAMPLED_CANDIDATES = 40
-UNPAIRED_CANDIDATES = 100
+UNLISTED_CANDIDATES = 100
 
 
 class _Sample(NamedTuple):
     lists: Lists
     scores: dict[str, Floats]
     is_testable: Flags
-    """Whether the evaluation would see the row: both faces have features, and the partner is a known one."""
+    """Whether the evaluation would see the row: both faces have features, and the candidate is a listed partner."""
 
 
 def fit(catalogue: Catalogue, pairs: Pairs, seed: int = 0, by_family: bool = False) -> Model:
@@ -37,7 +37,8 @@ def fit(catalogue: Catalogue, pairs: Pairs, seed: int = 0, by_family: bool = Fal
     validated = 0
     for training, validation in splits:
         if validated < ENOUGH_PAIRS:
-            samples += _sample(_fit_paper(catalogue, training, choices, random), validation, random)
+            paper = _fit_paper(catalogue, training, choices, random)
+            samples += _sample(paper, validation, pairs.query_counts > 0, random)
             validated += len(validation)
 
     lists = Lists(*map(np.concatenate, zip(*(sample.lists for sample in samples), strict=True)))
@@ -80,27 +81,26 @@ def _fit_paper(
     return PaperMethods(catalogue, pairs, choices, sml, asml)
 
 
-def _sample(paper: PaperMethods, validation: Pairs, random: np.random.Generator) -> Iterator[_Sample]:
+def _sample(
+    paper: PaperMethods, validation: Pairs, listed: Flags, random: np.random.Generator
+) -> Iterator[_Sample]:
     """Each validation query's true partners, and a sample of the rest of the whole catalogue.
 
-    Drawn from the list's own partners alone, a candidate that training never saw would always be a true one,
+    Among the `listed` partners alone, a face that training never saw is always some validation query's partner,
     and the ranker would learn to prefer faces that nobody uses.
     """
-    training, has_features = paper.pairs, paper.catalogue.has_features
-    unpaired = np.flatnonzero(training.query_counts == 0)
-    drawn = random.permutation(unpaired)[:UNPAIRED_CANDIDATES]
+    families, has_features = paper.catalogue.families, paper.catalogue.has_features
+    drawn = random.permutation(np.flatnonzero(~listed))[:UNLISTED_CANDIDATES]
+    appeals, represents = listed * np.sqrt(paper.pairs.query_counts + 0.5), np.ones(len(listed))
+    appeals[drawn], represents[drawn] = 0.25, (~listed).sum() / max(1, len(drawn))
     chosen = random.permutation(validation.distinct_queries)[: ENOUGH_PAIRS // 2]
-    for queries in blocks(chosen, len(training.distinct_partners) + len(drawn)):
-        wanted = validation.matrix[queries].indices
-        candidates = np.unique(np.concatenate([training.distinct_partners, drawn, wanted]))
-        is_true, is_known = validation.block(queries, candidates) > 0, training.query_counts[candidates] > 0
-        scores = paper.scores(queries, candidates)
-        # Likely rivals teach most, so popular candidates and the query's own family are drawn more often.
-        appeal = np.sqrt(training.query_counts[candidates]) + np.isin(candidates, drawn) / 4
-        chances = np.minimum(SAMPLED_CANDIDATES * appeal / appeal.sum() + scores["same_family"] * is_known, 1)
-        rows, columns = np.nonzero(is_true | (random.random(is_true.shape) < chances))
-        represented = np.where(is_known, 1, len(unpaired) / max(1, len(drawn)))[columns]
-        is_partner = is_true[rows, columns]
+    for queries in blocks(chosen, np.count_nonzero(appeals)):
+        candidates = np.flatnonzero((appeals > 0) | np.isin(families, families[queries]))
+        is_true, scores = validation.block(queries, candidates) > 0, paper.scores(queries, candidates)
+        # Likely rivals teach most: popular candidates are drawn more often, and the query's family always.
+        is_certain = is_true | (scores["same_family"] > 0)
+        chances = np.minimum(SAMPLED_CANDIDATES * appeals[candidates] / appeals.sum(), 1)
+        rows, columns = np.nonzero(is_certain | (random.random(is_true.shape) < chances))
         signals = paper.signals.of(queries, candidates, scores)
         lists = Lists(
             signals=np.stack(
@@ -108,10 +108,10 @@ def _sample(paper: PaperMethods, validation: Pairs, random: np.random.Generator)
             ),
             owners=queries[rows],
             # Recall weighs queries equally and accuracy weighs pairs equally: the root lies between.
-            targets=is_partner / np.sqrt(is_true.sum(axis=1))[rows],
-            stands_for=np.divide(
-                represented, chances[rows, columns], out=np.ones(len(rows)), where=~is_partner
-            ),
+            targets=is_true[rows, columns] / np.sqrt(is_true.sum(axis=1))[rows],
+            stands_for=np.where(is_certain, 1, represents[candidates] / np.maximum(chances, 1e-9))[
+                rows, columns
+            ],
         )
-        is_testable = (is_known & has_features[candidates])[columns] & has_features[queries][rows]
+        is_testable = (listed & has_features)[candidates[columns]] & has_features[queries][rows]
         yield _Sample(lists, {name: score[rows, columns] for name, score in scores.items()}, is_testable)

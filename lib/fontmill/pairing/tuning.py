@@ -1,5 +1,6 @@
 """Chooses the settings of DS-kNN and ASML on a validation fold of the training pairs."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -12,10 +13,9 @@ from fontmill.pairing.ds_knn import DualSpaceKnn
 from fontmill.pairing.model import Choices
 from fontmill.pairing.pairs import Pairs
 
-NEIGHBOUR_GRID = tuple(product((3, 10, 30), (1, 5), (False, True)))
-GAMMAS = (10.0, 3.0, 1.0, 0.3)
-DEFAULTS = Choices(k1=10, k2=5, uses_idf=False, gamma=1.0)
-FEWEST_PAIRS = 50
+DEFAULTS = Choices(k1=10, k2=5, uses_idf=False, gamma=3.0)
+K1S, K2S, GAMMAS = (3, 10, 30, 100), (1, 5, 15), (10.0, 3.0, 1.0, 0.3)
+FEWEST_PAIRS = 30
 """Fewer validation pairs than this choose by chance, and the defaults are kept."""
 MOST_QUERIES = 300
 
@@ -23,13 +23,10 @@ MOST_QUERIES = 300
 def choose(catalogue: Catalogue, training: Pairs, validation: Pairs, random: np.random.Generator) -> Choices:
     """One choice serves both of the paper's tests, so it maximises recall at 10 plus the area under the ROC."""
     training, validation = training.among(catalogue.has_features), validation.among(catalogue.has_features)
-    validation = validation.where(training.query_counts[validation.partners] > 0)
-    if len(validation) < FEWEST_PAIRS:
+    if min(len(training), len(validation)) < FEWEST_PAIRS:
         return DEFAULTS
-    queries, candidates = (
-        random.permutation(validation.distinct_queries)[:MOST_QUERIES],
-        training.distinct_partners,
-    )
+    queries = random.permutation(validation.distinct_queries)[:MOST_QUERIES]
+    candidates = np.union1d(training.partners, validation.partners)
     is_true = validation.block(queries, candidates) > 0
 
     def merit(method: Method) -> float:
@@ -37,6 +34,18 @@ def choose(catalogue: Catalogue, training: Pairs, validation: Pairs, random: np.
         recall = np.mean((is_true & (ranks <= 10)).sum(axis=1) / is_true.sum(axis=1))
         return float(recall - ranks[is_true].mean() / len(candidates))
 
-    neighbours = max(NEIGHBOUR_GRID, key=lambda choice: merit(DualSpaceKnn(catalogue, training, *choice)))
+    @cache
+    def knn_merit(k1: int, k2: int, uses_idf: bool) -> float:
+        return merit(DualSpaceKnn(catalogue, training, k1, k2, uses_idf))
+
+    k1 = max(K1S, key=lambda k1: knn_merit(k1, DEFAULTS.k2, False))
+    k2, uses_idf = max(product(K2S, (False, True)), key=lambda rest: knn_merit(k1, *rest))
+
+    # A smaller γ takes longer to solve, so the search ends as soon as it stops paying.
     problem = Problem(catalogue.features, with_negatives(training, random), is_symmetric=False)
-    return Choices(*neighbours, max(GAMMAS, key=lambda gamma: merit(problem.solve(gamma))))
+    merits: list[float] = []
+    for gamma in GAMMAS:
+        merits.append(merit(problem.solve(gamma)))
+        if merits[-1] < max(merits):
+            break
+    return Choices(k1, k2, uses_idf, GAMMAS[int(np.argmax(merits))])

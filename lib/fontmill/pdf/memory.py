@@ -1,23 +1,22 @@
-"""The MuPDF structures that are read in place, because a wrapper for each glyph or segment is too slow.
+"""The MuPDF structures that are read in place, because a wrapper for each glyph is too slow.
 
-Nothing else in fontmill knows their layout. It is that of the pinned PyMuPDF on a 64-bit machine, and
+The layout is that of the pinned PyMuPDF on a 64-bit machine, and
 tests/lib/pdf/test_memory.py compares what is read here with what MuPDF's own accessors return.
 """
 
 import ctypes
-import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pymupdf import mupdf
 
 # The address space as arrays, so that one `take` gathers a field from thousands of structures.
-_BYTES = memoryview((ctypes.c_ubyte * (1 << 57)).from_address(0)).cast("B")
-_POINTERS = _BYTES.cast("Q")
+BYTES = memoryview((ctypes.c_ubyte * (1 << 57)).from_address(0)).cast("B")
+_POINTERS = BYTES.cast("Q")
 _START = 8  # NumPy takes address 0 to mean that it should allocate
-_FLOATS, _INTEGERS, _ADDRESSES = (np.frombuffer(_BYTES[_START:], kind) for kind in ("f4", "i4", "i8"))
+_FLOATS, _INTEGERS, _ADDRESSES = (np.frombuffer(BYTES[_START:], kind) for kind in ("f4", "i4", "i8"))
 
 # Offsets, in units of the field's own size.
 _TEXT_HEAD = 1
@@ -25,7 +24,6 @@ _SPAN_MATRIX, _SPAN_COUNT = 2, 9
 _SPAN_FONT, _SPAN_ITEMS, _SPAN_NEXT = 0, 6, 7
 _ITEM_FIELDS = 6
 _FONT_NAME = 4
-_PATH = struct.Struct("4xi4xPi4xP").unpack_from
 
 
 class RawSpans(NamedTuple):
@@ -112,15 +110,6 @@ def emptied(spans: Sequence[int] | np.ndarray) -> Iterator[None]:
         yield
     finally:
         _INTEGERS[fields] = lengths
-
-
-def path_data(path: Any) -> tuple[bytes, bytes]:
-    """The command letters of an unpacked fz_path, and its coordinates as float32."""
-    command_count, commands, coordinate_count, coordinates = _PATH(_BYTES, int(path))
-    return (
-        _BYTES[commands : commands + command_count].tobytes(),
-        _BYTES[coordinates : coordinates + 4 * coordinate_count].tobytes(),
-    )
 
 
 def font_name(font: int) -> bytes:

@@ -95,15 +95,17 @@ def _deciding_lines(layout: Layout, matches: list[Match]) -> list[int]:
     is_open = np.bincount(blocks.page[matched], minlength=len(layout.pages)) == 0
     order = np.lexsort((-blocks.glyph_count, -blocks.size, blocks.page))
     largest = order[np.diff(blocks.page[order], prepend=-1) > 0]
-    is_stuck = (
-        np.bincount(largest[is_open[blocks.page[largest]]], minlength=len(blocks.page))[layout.candidates] > 0
-    )
+    is_chosen = np.zeros(len(blocks.page), bool)
+    is_chosen[largest] = True
+    is_stuck = (is_chosen & is_open[blocks.page])[layout.candidates]
     in_the_way = [
         side.block[is_stuck & (side.distance < blocks.size[layout.candidates])]
         for side in (around.above, around.below, around.beside, around.across)
     ]
-    bodies = layout.bodies.block[is_open & (layout.bodies.block >= 0)]
-    return blocks.first[np.concatenate([np.array(matched, np.intp), largest, bodies, *in_the_way])].tolist()
+    bodies = layout.bodies.block[blocks.page[layout.candidates[is_stuck]]]
+    return blocks.first[
+        np.concatenate([np.array(matched, np.intp), largest, bodies[bodies >= 0], *in_the_way])
+    ].tolist()
 
 
 def _sample(layout: Layout) -> str:

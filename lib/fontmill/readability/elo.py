@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TypeVar
 
+Font = TypeVar("Font")
 START = 1500.0
 K = 64
 
 
-def elo_ratings(matches: Iterable[tuple[str, str]]) -> dict[str, float]:
+def elo_ratings(matches: Iterable[tuple[Font, Font]]) -> dict[Font, float]:
     """Each font's rating after one reader's (winner, loser) matches, in the order in which they were played."""
-    ratings: dict[str, float] = defaultdict(lambda: START)
+    ratings: dict[Font, float] = defaultdict(lambda: START)
     for winner, loser in matches:
         surprise = 1 / (1 + 10 ** ((ratings[winner] - ratings[loser]) / 400))
         ratings[winner] += K * surprise

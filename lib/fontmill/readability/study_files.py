@@ -109,16 +109,18 @@ def _preferences(folder: Path, ids: Sequence[str], fonts: Sequence[str]) -> Floa
         return elo
     table = read_table(path, ["reader_id", "font_a", "font_b", "winner"], ["trial"])
     reader = _positions(table, "reader_id", ids, "is not in the readers' file", str.casefold)
-    first, second, winner = ([fold(f) for f in table[c].to_pylist()] for c in ("font_a", "font_b", "winner"))
+    first, second, winner = (
+        _positions(table, name, fonts, "is not in the readings", fold) for name in ("font_a", "font_b", "winner")
+    )
+    trials = numbers(table, "trial") if "trial" in table.column_names else np.zeros(len(table))
     matches = defaultdict(list)
-    for row in np.argsort(_optional(table, "trial"), kind="stable").tolist():
+    for row in np.argsort(trials, kind="stable").tolist():
         if winner[row] not in (first[row], second[row]):
             raise bad_cell(table, "winner", row, "is neither font_a nor font_b")
         matches[reader[row]].append((winner[row], second[row] if winner[row] == first[row] else first[row]))
-    names = [fold(font) for font in fonts]
     for row, played in matches.items():
         ratings = elo_ratings(played)
-        elo[row] = [ratings.get(name, np.nan) for name in names]
+        elo[row, list(ratings)] = list(ratings.values())
     return elo
 
 

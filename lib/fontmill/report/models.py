@@ -65,7 +65,8 @@ def _votes(tables: Tables) -> list[Row]:
         ), examples AS (
             SELECT part, list(text_id ORDER BY error, text_id)[count(*) // 2 + 1] AS text_id FROM errors GROUP BY 1
         )
-        SELECT part, text, list({{font: font, share: share, probability: probability}} ORDER BY overall DESC, font) AS fonts
+        SELECT part, text,
+            list({{font: font, share: share, probability: probability}} ORDER BY overall DESC, font) AS fonts
         FROM (
             SELECT 0 AS part, NULL AS text, font, share, probability, share AS overall FROM fonts
             UNION ALL SELECT part, text, s.font, s.share, s.probability, f.share

@@ -18,10 +18,11 @@ from fontmill.report.runs import describe_change, describe_run
 from fontmill.report.scales import Scale
 from fontmill.report.specimens import pack_specimens
 from fontmill.report.tables import Tables
+from fontmill_schemas.catalogue import DATASETS
 
 KEY = "report.html"
 MEMORY_LIMIT = "1GB"
-MOST_FACES = 60_000
+MOST_FACES = 100_000
 DATA_BYTES = 6_800_000
 """For the faces and their outlines. Base64 adds a third, and the rest of the page is under 0.8 MB."""
 INDEX_BYTES = 5_500_000
@@ -33,7 +34,11 @@ PAGE_FACES = ("light", "regular", "italic")
 
 def write_report(lake: Lake) -> str:
     """Writes LAKE/report.html, and gives its URI."""
-    lake.store.put(KEY, render(lake, is_in_lake=True).encode())
+    shown = None
+    # Jobs end side by side, and a slow one must not cover a quicker one's page with an older state.
+    while shown != (latest := [lake.pointer(dataset).version for dataset in DATASETS]):
+        lake.store.put(KEY, render(lake, is_in_lake=True).encode())
+        shown = latest
     return lake.store.uri(KEY)
 
 

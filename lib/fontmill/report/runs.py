@@ -1,6 +1,6 @@
 """How the versions were made: their gates, their times, and what changed since the one before."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from fontmill.lake.duck import attach, connect
 from fontmill.lake.lake import Lake
@@ -70,14 +70,13 @@ def describe_change(lake: Lake, corpus: Version, memory_limit: str) -> Row | Non
         "previous": previous.manifest,
         "turnover": turnover,
         "new_fonts": new_fonts,
-        "settings": _changed_settings(previous.manifest.settings, corpus.manifest.settings),
+        "settings": list(_changed_settings(previous.manifest.settings, corpus.manifest.settings)),
     }
 
 
-def _changed_settings(before: Row, after: Row) -> list[tuple[str, str, str]]:
-    return [
-        (f"{section}.{name}", without_paths(str(old)), without_paths(str(value)))
-        for section, values in after.items()
-        for name, value in values.items()
-        if (old := before.get(section, {}).get(name)) != value
-    ]
+def _changed_settings(before: Row, after: Row, prefix: str = "") -> Iterator[tuple[str, str, str]]:
+    for name, value in after.items():
+        if isinstance(value, dict):
+            yield from _changed_settings(before.get(name, {}), value, f"{prefix}{name}.")
+        elif before.get(name) != value:
+            yield prefix + name, without_paths(str(before.get(name))), without_paths(str(value))

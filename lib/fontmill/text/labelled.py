@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from fontmill.errors import FontmillError
 from fontmill.text.votes import Ballot, tally
-from fontmill.user_tables import bad_cell, find_table, flags, fold, numbers, read_table, spellings
+from fontmill.user_tables import MISSING, bad_cell, find_table, flags, fold, numbers, read_table, spellings
 
 SPLITS = {"train": "train", "dev": "dev", "val": "dev", "valid": "dev", "validation": "dev", "test": "test"}
 CHOICES = ("first", "second", "third")
-NOT_FONTS = {"text", "split", "num", "id", "index", "unnamed0", "indexlevel0", "note", "notes", "comment"}
+NOT_FONTS = {"text", "split", "num", "id", "index", "unnamed0", "indexlevel0", "textid", "note", "notes", "comment", "comments"}
 PUBLIC_TEXTS_DIGEST = "9a879a8b59fc20ffdb7bb9158fe17cb2017a63547ef3b93df56fab9ae107f6dc"
 PUBLIC_FONTS = (
     *("Source Sans Pro", "Blakely", "FF Ernestine Pro", "FF Market Web", "Bickham Script Pro 3"),
@@ -108,7 +108,7 @@ def _read_file(path: Path, split: str, min_annotators: int) -> LabelledTexts:
             np.array(votes.texts, object), kept, tuple(votes.fonts), votes.shares, votes.facts
         )
 
-    labels = tuple(name for name in table.column_names if fold(name) not in NOT_FONTS)
+    labels = tuple(name for name in table.column_names if fold(name) not in NOT_FONTS and not _is_prose(table, name))
     counts = np.zeros((len(texts), len(labels)))
     for column, label in enumerate(labels):
         counts[:, column] = np.nan_to_num(numbers(table, label, between=(0, np.inf), blanks=True))
@@ -116,6 +116,12 @@ def _read_file(path: Path, split: str, min_annotators: int) -> LabelledTexts:
     if labels and not totals.all():
         raise bad_cell(table, "text", int(totals.argmin()), "has no votes")
     return LabelledTexts(np.array(texts, object), np.array(splits), labels, counts / totals)
+
+
+def _is_prose(table: pa.Table, column: str) -> bool:
+    """Whether a column holds remarks. One with a single number in it is a font's, and its other cells are errors."""
+    cells = {cell for cell in table[column].to_pylist() if cell.lower() not in MISSING}
+    return bool(cells) and all(any(map(str.isalpha, cell)) for cell in cells)
 
 
 def _ballots(table: pa.Table, path: Path) -> list[Ballot]:

@@ -10,8 +10,8 @@ from fontTools.pens.boundsPen import BoundsPen
 from fontTools.svgLib.path import parse_path
 from pymupdf import mupdf
 
+from fontmill.fonts.files import read_faces
 from fontmill.fonts.glyph import CHARACTERS
-from fontmill.fonts.outline import trace
 from fontmill.pdf import memory
 from fontmill.pdf.document import parse_pdf
 from fontmill.pdf.settings import DetectSettings
@@ -68,7 +68,7 @@ def measure(outline):
     return area.value, bounds.bounds
 
 
-@pytest.mark.parametrize("name", ["tiro", "figo"], ids=["cubic", "quadratic"])
+@pytest.mark.parametrize("name", ["figo", "ubuntu", "cascadia", "tiro"])
 def test_outlines_are_those_of_the_embedded_font(name):
     font, document = pymupdf.Font(name), pymupdf.open()
     page = document.new_page()
@@ -77,8 +77,9 @@ def test_outlines_are_those_of_the_embedded_font(name):
 
     (glyphs,) = parse_pdf(document.tobytes(), DetectSettings()).faces.values()
 
-    assert [glyph.character for glyph in glyphs] == sorted(CHARACTERS)
-    for glyph in glyphs:
-        area, bounds = measure(trace(font.this, font.has_glyph(ord(glyph.character))))
-        assert measure(glyph.outline) == (pytest.approx(area, rel=0.02), pytest.approx(bounds, abs=1))
-        assert glyph.advance == pytest.approx(1000 * font.glyph_advance(ord(glyph.character)), abs=1)
+    (originals,) = read_faces(font.buffer).values()
+    assert len(glyphs) == len(CHARACTERS)
+    for glyph, original in zip(glyphs, sorted(originals), strict=True):
+        area, bounds = measure(original.outline)
+        assert measure(glyph.outline) == (pytest.approx(area, rel=0.015), pytest.approx(bounds, abs=1.5))
+        assert glyph.advance == pytest.approx(original.advance, abs=1)

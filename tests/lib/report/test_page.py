@@ -144,6 +144,17 @@ def test_a_lake_on_s3_gives_the_same_data(s3_bucket, whole):
     assert s3_bucket.removeprefix("s3://") not in markup
 
 
+def test_a_version_published_meanwhile_is_not_lost(lake, monkeypatch):
+    def slow(*arguments, **options):
+        markup = render(*arguments, **options)
+        if not lake.latest("text"):
+            publish_all(lake, ["text"])
+        return markup
+
+    monkeypatch.setattr(page, "render", slow)
+    assert HEADINGS["text"] in Path(write_report(lake)).read_text()
+
+
 def test_nothing_heavy_is_imported(whole):
     code = f"""
 import sys

@@ -39,9 +39,9 @@ function makeMap() {
     const pen = canvas.getContext("2d"), style = getComputedStyle(canvas), step = size * devicePixelRatio;
     for (const face of layout.cells.values()) {
       const [glyph] = glyphsOf.get(face).values(), [column, row] = layout.cellOf.get(face);
-      const scale = step / Math.max(750, glyph.advance * 1.1);
+      const scale = step / Math.max(860, glyph.advance * 1.2);
       pen.fillStyle = style.getPropertyValue(`--${COLOURS[index.category[face]] ?? "soft"}`);
-      pen.setTransform(scale, 0, 0, -scale, (column + 0.5) * step - (glyph.advance * scale) / 2, (row + 0.82) * step);
+      pen.setTransform(scale, 0, 0, -scale, (column + 0.5) * step - (glyph.advance * scale) / 2, (row + 0.77) * step);
       pen.fill(new Path2D(glyph.outline));
     }
     document.getElementById("mapped").textContent =

@@ -95,7 +95,7 @@ function pairings(face) {
     const advised = role.advised.map((other) => pairCard(face, other, role, []));
     panel.replaceChildren(
       html("div", { class: "roles" }, buttons),
-      ...titled(`Observed ${role.partners}`, "pairs observed", seen),
+      ...titled(`Observed ${role.partners}${seen.length === PAIRS_SHOWN ? ", the commonest" : ""}`, "pairs observed", seen),
       ...titled(`Recommended ${role.partners}`, "pairs recommended", advised));
     if (panel.isConnected) buttons[at].focus({ preventScroll: true });
   }));

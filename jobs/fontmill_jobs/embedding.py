@@ -1,0 +1,68 @@
+"""Embeds the rendered faces, a batch at a time, in the process that has the GPU."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fontmill.encoder.settings import FeatureSettings
+from fontmill.encoder.specimens import Specimens, collect
+from fontmill.encoder.weights import encoder_id, load_encoder
+from fontmill.fonts.glyph import CHARACTERS
+from fontmill.fonts.raster import IMAGE_PX
+from fontmill.lake.parquet import read_parquet, stream_parquet
+from fontmill.lake.version import Draft, Version
+from fontmill_jobs.rendering import measured_key
+from fontmill_jobs.spark.tables import whole_groups
+from fontmill_schemas.faces import FEATURE_COUNT
+from fontmill_schemas.features import FONT_FEATURES, FONT_METRICS, GLYPH_IMAGES
+
+
+def to_specimens(rows: pa.Table) -> tuple[list[str], Specimens]:
+    """From rows of glyph_images, with no Python for each glyph or face."""
+    pixels = rows["image"].combine_chunks().cast(pa.binary(IMAGE_PX**2))
+    flat = np.frombuffer(pixels.buffers()[1] or b"", np.uint8, len(pixels) * IMAGE_PX**2, pixels.offset * IMAGE_PX**2)
+    font_ids, characters, advances = (rows[name].to_numpy() for name in ("font_id", "character", "advance"))
+    return collect(font_ids, characters, advances, flat.reshape(-1, IMAGE_PX, IMAGE_PX))
+
+
+class Embedder:
+    """Writes font_features and font_metrics, one part for each part of glyph_images."""
+
+    def __init__(self, draft: Draft, previous: Version | None, weights: bytes, settings: FeatureSettings):
+        self.draft, self.settings = draft, settings
+        self.encoder, self.encoder_id = load_encoder(weights, settings.device), encoder_id(weights)
+        is_same_encoder = previous and previous.manifest.settings["encoder_id"] == self.encoder_id
+        self.previous = previous if is_same_encoder else None
+        self.done = self.rendered = self.embedded = self.described = 0
+
+    def write_part(self, number: int, images_key: str) -> None:
+        measured = read_parquet(self.draft.store, measured_key(self.draft, number))
+        unchanged = measured.filter(pc.field("is_unchanged"))["font_id"].to_pylist()
+        kept = unchanged if self.previous else []
+        found = [FONT_FEATURES.schema.empty_table()]
+        if self.previous and kept:
+            found.append(self.previous.where(FONT_FEATURES.name, "font_id", kept).cast(FONT_FEATURES.schema))
+        start = self.done
+        if len(kept) < len(measured):
+            found += self._embed(images_key, kept)
+        features = pa.concat_tables(found).sort_by("font_id")
+        vectors = pc.list_flatten(features["features"]).to_numpy().reshape(-1, FEATURE_COUNT)
+        categories = pa.array(self.encoder.categorise(vectors), pa.string())
+        category = categories.take(pc.index_in(measured["font_id"], features["font_id"].combine_chunks()))
+        self.draft.write_part(FONT_FEATURES, number, [features])
+        self.draft.write_part(FONT_METRICS, number, [measured.append_column("category", category)])
+        self.done = start + len(measured)
+        self.rendered += len(measured) - len(unchanged)
+        self.described += len(features)
+
+    def _embed(self, key: str, kept: list[str]) -> Iterator[pa.Table]:
+        size = self.settings.batch_faces * len(CHARACTERS)
+        is_new = ~pc.field("font_id").isin(pa.array(kept, pa.string()))
+        for rows in whole_groups(stream_parquet(self.draft.store, key, GLYPH_IMAGES.schema.names, size), "font_id"):
+            font_ids, specimens = to_specimens(rows.filter(is_new))
+            vectors = pa.FixedSizeListArray.from_arrays(self.encoder.embed(specimens).ravel(), FEATURE_COUNT)
+            self.embedded += len(font_ids)
+            self.done += len(font_ids)
+            yield pa.table([font_ids, vectors, [self.encoder_id] * len(font_ids)], schema=FONT_FEATURES.schema)

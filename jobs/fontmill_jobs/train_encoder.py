@@ -1,0 +1,116 @@
+"""train_encoder: trains the font encoder on the corpus's faces, and resumes if it was stopped."""
+
+import hashlib
+from collections.abc import Sequence
+
+import msgspec
+import pyarrow as pa
+from safetensors.torch import load, save
+
+from fontmill.encoder.inference import pick_device
+from fontmill.encoder.portraits import specimens_of
+from fontmill.encoder.recipe import Collection, embed_slots, finish, gather, score
+from fontmill.encoder.tags import Tags, read_tags, tagged_categories
+from fontmill.encoder.training import Trainer
+from fontmill.encoder.weights import WEIGHTS_FILE, dump_weights, load_encoder, shipped_weights
+from fontmill.errors import FontmillError
+from fontmill.fonts.names import is_text_face
+from fontmill.intervals import Estimate
+from fontmill.lake.manifest import Check
+from fontmill.lake.version import Draft, Version
+from fontmill_jobs.build import build, fingerprint
+from fontmill_jobs.rendering import read_glyphs
+from fontmill_jobs.run import Outcome, Run
+from fontmill_schemas.encoder import ENCODER, ENCODER_FACES, ENCODER_SCORES
+
+MOST_FACES = 20_000
+"""Training holds every image in memory, which at this many faces takes about 2.4 GB."""
+CHECKPOINTS = "staging/checkpoints/encoder"
+
+
+def train_encoder(run: Run) -> Outcome:
+    corpus, settings = run.lake.require("corpus"), run.settings.encoder
+    tags = read_tags(settings.tags) if settings.tags else None
+    device = pick_device(settings.device)
+
+    def write(draft: Draft) -> None:
+        with draft.timed("prepare"), run.progress.stage("Rendering and splitting"):
+            collection = gather(*specimens_of(read_glyphs(corpus, _chosen_faces(corpus))))
+            categories = _categories(run, collection, tags)
+        trainer = Trainer(collection.sampler(), settings, device)
+        with draft.timed("train"):
+            _train(run, draft, trainer, collection)
+        with draft.timed("score"), run.progress.stage("Finishing and scoring"):
+            weights = dump_weights(finish(trainer, collection, categories).network)
+            methods = {"encoder": weights, "shipped": shipped_weights()}
+            scores = {name: score(load_encoder(w, device.type), collection) for name, w in methods.items()}
+            _report(run, draft, scores | {"chance": score(None, collection)})
+        draft.write_file(WEIGHTS_FILE, weights)
+        faces = [collection.font_ids, collection.designs, collection.parts]
+        draft.write_table(ENCODER_FACES, pa.table(faces, schema=ENCODER_FACES.schema))
+
+    outcome = build(run, ENCODER, write, inputs=[corpus], settings=settings, depends_on=str(tags))
+    if outcome.state == "published":
+        run.lake.store.delete(CHECKPOINTS)
+    return outcome
+
+
+def _chosen_faces(corpus: Version) -> list[str]:
+    """Text faces whose glyphs are of one design. Past the limit, those with the most letters."""
+    fonts = corpus.table("fonts", ["font_id", "letter_count", "has_conflicting_outlines"])
+    rows = fonts.sort_by([("letter_count", "descending")]).to_pylist()
+    usable = [r["font_id"] for r in rows if is_text_face(r["font_id"]) and not r["has_conflicting_outlines"]]
+    return usable[:MOST_FACES]
+
+
+def _categories(run: Run, collection: Collection, tags: Tags | None) -> Sequence[str | None]:
+    """From the user's tags, or else as the shipped encoder tells them."""
+    if tags is None:
+        teacher = load_encoder(shipped_weights(), run.settings.encoder.device)
+        return teacher.categorise(embed_slots(teacher, collection.specimens, collection.specimens.slots()))
+    categories = tagged_categories(tags, collection.families.tolist(), collection.specimens)
+    if len({c for c, part in zip(categories, collection.parts, strict=True) if c and part == "train"}) < 2:
+        raise FontmillError(
+            f"{run.settings.encoder.tags} gives the lake's families fewer than two categories. "
+            "Its tags should be like /Sans/Humanist and /Serif/Didone."
+        )
+    return categories
+
+
+def _train(run: Run, draft: Draft, trainer: Trainer, collection: Collection) -> None:
+    settings, store = trainer.settings, run.lake.store
+    # Named by what training sees, so a checkpoint outlives a new corpus that has the same faces.
+    seen = hashlib.sha256(collection.specimens.images.data).hexdigest(), collection.font_ids
+    course = msgspec.structs.replace(settings, device="auto", checkpoint_steps=1, tags=None)
+    key = f"{CHECKPOINTS}/{fingerprint(seen, course)}.safetensors"
+    if checkpoint := store.get(key):
+        trainer.resume(load(checkpoint))
+    first = draft.manifest.notes["resumed_at_step"] = trainer.done
+    with run.progress.stage("Training the encoder", settings.steps - first, "steps", lambda: trainer.done - first):
+        for step in trainer.run():
+            if step.number % settings.checkpoint_steps == 0 or step.number == settings.steps:
+                store.put(key, save(trainer.checkpoint()))
+
+
+def _report(run: Run, draft: Draft, scores: dict[str, dict[str, Estimate]]) -> None:
+    rows = [
+        {"method": method, "split": part, "metric": "top_1", **estimate._asdict()}
+        for method, parts in scores.items()
+        for part, estimate in parts.items()
+    ]
+    draft.write_table(ENCODER_SCORES, pa.Table.from_pylist(rows, ENCODER_SCORES.schema))
+    draft.manifest.notes["summary"] = [
+        "12 letters find their design, among designs held out of this training:",
+        *(f"  {method:<8} {parts['test']:.1%}" for method, parts in scores.items()),
+    ]
+    # A published encoder replaces the shipped one in every later run, so a much worse one needs consent.
+    draft.manifest.checks.append(
+        Check(
+            ENCODER_SCORES.name,
+            "on validation designs the encoder's top_1 is near the shipped one's, or better",
+            scores["encoder"]["validation"].value,
+            low=0.9 * scores["shipped"]["validation"].low,
+            severity="warn" if run.accept_change else "fail",
+            advice="Train for more steps or on more fonts, or pass --accept-change to use it as it is.",
+        )
+    )

@@ -1,0 +1,155 @@
+"""Trains the pairing methods on the corpus or on a user's list, scores them, and writes recommendations."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+
+from fontmill.errors import FontmillError, TooLittleData
+from fontmill.lake.manifest import Check
+from fontmill.lake.version import Draft, Version
+from fontmill.pairing import rivalry, storage, tables, votes
+from fontmill.pairing.catalogue import Catalogue
+from fontmill.pairing.evaluation import evaluate, folds_of, require_enough
+from fontmill.pairing.inputs import read_catalogue, read_pairs
+from fontmill.pairing.model import Model
+from fontmill.pairing.pairs import Pairs
+from fontmill.pairing.summary import summarise
+from fontmill.pairing.training import fit
+from fontmill.pairing.user_lists import UserLists
+from fontmill_jobs.build import build
+from fontmill_jobs.gate.measure import ACCEPT_ADVICE
+from fontmill_jobs.run import Outcome, Run
+from fontmill_schemas import pairing as schema
+
+TRIALS_FILE = "held_out.json"
+NAMES_SHOWN = 10
+
+
+def train_pairing(run: Run) -> Outcome:
+    features, settings = run.lake.require("features"), run.settings.pairing
+    digests = [_digest(Path(path)) for path in (settings.pairs, settings.votes) if path]
+
+    def write(draft: Draft) -> None:
+        _train(run, draft, features)
+
+    return build(run, schema.PAIRING, write, inputs=[features], settings=settings, depends_on=digests)
+
+
+def _digest(path: Path) -> str:
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError as error:
+        raise FontmillError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _train(run: Run, draft: Draft, features: Version) -> None:
+    settings, catalogue = run.settings.pairing, read_catalogue(features)
+    lists = UserLists(catalogue)
+    found = (
+        lists.pairs(settings.pairs)
+        if settings.pairs
+        else read_pairs(run.lake.lineage(features)["corpus"], catalogue)
+    )
+    ballots = lists.votes(settings.votes) if settings.votes else None
+    unmatched = _report_unmatched(draft, lists)
+
+    tasks, reasons = {}, []
+    for task, pairs in found.items():
+        try:
+            tasks[task] = require_enough(catalogue, pairs)
+        except TooLittleData as reason:
+            reasons.append(f"{task}: {reason}")
+    if not tasks:
+        raise TooLittleData(
+            f"{'; '.join(reasons)}. Add documents, or give a list with --pairs. {unmatched}".strip()
+        )
+
+    with draft.timed("evaluate"):
+        scores, trials = _evaluate(run, catalogue, tasks)
+    draft.write_table(schema.PAIRING_SCORES, pa.Table.from_pylist(scores, schema.PAIRING_SCORES.schema))
+    draft.write_file(TRIALS_FILE, msgspec.json.encode(trials))
+    draft.manifest.checks.extend(_compare_with_published(run, trials))
+
+    model = _fit_and_recommend(run, draft, catalogue, tasks)
+    figures = [figure._asdict() for figure in votes.figures(ballots, model)] if ballots else []
+    draft.write_table(schema.VOTE_SCORES, pa.Table.from_pylist(figures, schema.VOTE_SCORES.schema))
+    summary = [*summarise(model, tasks, scores), *(f"Not trained, {reason}" for reason in reasons)]
+    draft.manifest.notes.update(tasks=list(tasks), summary=summary)
+
+
+def _evaluate(
+    run: Run, catalogue: Catalogue, tasks: dict[str, Pairs]
+) -> tuple[list[dict[str, Any]], dict[str, rivalry.Trials]]:
+    settings, rounds = run.settings.pairing, list(product(tasks, schema.SPLITS, schema.SETTINGS))
+    scores: list[dict[str, Any]] = []
+    trials, done = {}, 0
+    with run.progress.stage("Scoring pairing methods", len(rounds), "splits", lambda: done):
+        for task, split, setting in rounds:
+            folds = list(folds_of(catalogue, tasks[task], split, setting, settings))
+            outcomes = evaluate(folds, split == "family", settings.seed)
+            scores += tables.score_rows(outcomes, settings.seed, task=task, split=split, setting=setting)
+            if (split, setting) == ("header", "full"):
+                trials[task] = rivalry.trials_of(folds)
+            done += 1
+    if not scores:
+        raise TooLittleData(
+            "no held-out header leaves enough pairs to learn from, so no model can be scored."
+        )
+    return scores, trials
+
+
+def _fit_and_recommend(run: Run, draft: Draft, catalogue: Catalogue, tasks: dict[str, Pairs]) -> Model:
+    """Returns the first model: that of bodies for a header, if there is one."""
+    settings, rounds = run.settings.pairing, list(product(tasks, schema.DIRECTIONS))
+    models: list[Model] = []
+    draft.write_file(storage.CATALOGUE_FILE, storage.dump_catalogue(catalogue))
+    with run.progress.stage("Training pairing", len(rounds), "models", lambda: len(models)):
+        for part, (task, direction) in enumerate(rounds):
+            with draft.timed("fit"):
+                pairs = tasks[task] if direction == schema.DIRECTIONS[0] else tasks[task].reversed()
+                model = fit(catalogue, pairs, settings.seed)
+                draft.write_file(storage.model_file(task, direction), storage.dump_model(model))
+            with draft.timed("recommend"):
+                rows = tables.recommendations(model, task, direction, settings)
+                draft.write_part(schema.PAIR_RECOMMENDATIONS, part, rows)
+            models.append(model)
+    return models[0]
+
+
+def _report_unmatched(draft: Draft, lists: UserLists) -> str:
+    rows = [
+        {"name": name, "row_count": count, "nearest": lists.names.nearest(name)}
+        for name, count in lists.unmatched.most_common()
+    ]
+    draft.write_table(schema.UNMATCHED_NAMES, pa.Table.from_pylist(rows, schema.UNMATCHED_NAMES.schema))
+    if not rows:
+        return ""
+    shown = ", ".join(repr(row["name"]) for row in rows[:NAMES_SHOWN]) + ", …" * (len(rows) > NAMES_SHOWN)
+    advice = f"Rows were left out for {shown}. The table unmatched_names has each with its nearest names."
+    expectation = "no name matches nothing"
+    draft.manifest.checks.append(
+        Check("unmatched_names", expectation, len(rows), high=0, severity="warn", advice=advice)
+    )
+    return f"These names match no font: {shown}."
+
+
+def _compare_with_published(run: Run, trials: dict[str, rivalry.Trials]) -> Iterator[Check]:
+    published = run.lake.latest("pairing")
+    if published is None or published.manifest.is_sample:
+        return
+    earlier = msgspec.json.decode(published.file(TRIALS_FILE), type=dict[str, rivalry.Trials])
+    for task in sorted(trials.keys() & earlier.keys()):
+        if difference := rivalry.gain(trials[task], earlier[task]):
+            yield Check(
+                "pairing_scores",
+                f"{task} is not clearly worse than in {published.id}: the best case of its change in NDCG at 10",
+                difference.high,
+                low=-rivalry.MARGIN,
+                severity="warn" if run.accept_change else "fail",
+                advice=f"The change is {difference:+.3f}. {'' if run.accept_change else ACCEPT_ADVICE}",
+            )

@@ -1,0 +1,86 @@
+"""Training batches: random letters of two faces from each of many families."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from fontmill.encoder.specimens import Specimens
+from fontmill.fonts.glyph import LETTERS
+from fontmill_schemas.faces import MIN_LETTERS
+
+_IS_LOWER = np.array([letter.islower() for letter in LETTERS])
+_CASE_SHARES = {0: 0.55, 1: 0.3, -1: 0.15}  # mixed, lower case first, capitals first
+
+
+def draw_letters(slots: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """Some glyphs of each row of slots, in random order. As in PDFs, many draws hold only one case."""
+    case = random.choice(list(_CASE_SHARES), (len(slots), 1), p=list(_CASE_SHARES.values()))
+    order = np.argsort(random.random(slots.shape) - case * _IS_LOWER + 9 * (slots < 0), axis=1)
+    return np.take_along_axis(slots, order[:, :count], axis=1)
+
+
+class Batch(NamedTuple):
+    """Glyphs in the order: side (2), family, letter (MIN_LETTERS)."""
+
+    images: Tensor
+    letters: Tensor
+    advances: Tensor
+    is_same_face: Tensor
+    """For each family, whether both sides show one face."""
+
+
+class Sampler:
+    """A batch depends only on the seed and the step, so a resumed run equals an unbroken one."""
+
+    def __init__(self, specimens: Specimens, slots: np.ndarray, families: np.ndarray, designs: np.ndarray) -> None:
+        """`slots`, `families` and `designs` have a row for each face to train on."""
+        self.specimens, self.slots = specimens, slots
+        _, firsts, labels = np.unique(families, return_index=True, return_inverse=True)
+        self.families = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+        # A design that goes by a hundred names has more to teach than one with a single name, but not much more.
+        _, design_of, name_counts = np.unique(designs[firsts], return_inverse=True, return_counts=True)
+        weights = np.bincount(labels) ** 0.25 / name_counts[design_of] ** 0.6
+        self.shares = weights / weights.sum()
+
+    def faces(self, count: int, random: np.random.Generator) -> np.ndarray:
+        """Faces as often as training meets them."""
+        chosen = random.choice(len(self.families), count, p=self.shares)
+        return _pick([self.families[family] for family in chosen], random)
+
+    def batch(self, family_count: int, seed: int, step: int, device: torch.device) -> Batch:
+        random = np.random.default_rng([seed, step])
+        count = min(family_count, len(self.families))
+        chosen = random.choice(len(self.families), count, replace=False, p=self.shares)
+        first, second = (_pick([self.families[family] for family in chosen], random) for _ in range(2))
+        sides = [self._side(faces, random, device) for faces in (first, second)]
+        images, letters, advances = (torch.cat(parts) for parts in zip(*sides, strict=True))
+        return Batch(images, letters, advances, torch.from_numpy(first == second).to(device))
+
+    def _side(self, faces: np.ndarray, random: np.random.Generator, device: torch.device) -> list[Tensor]:
+        drawn = self.specimens.select(draw_letters(self.slots[faces], MIN_LETTERS, random))
+        images, letters, advances = (torch.from_numpy(array).to(device) for array in drawn[:3])
+        images = images / 255
+        if random.random() < 0.2:
+            return [images, letters, advances]
+        # One distortion for the whole side: it makes new faces, and gives no clue to which is which.
+        height = np.exp(random.uniform(-0.22, 0.18))
+        width = height * np.exp(random.uniform(-0.18, 0.18))
+        slant = random.normal(0, 0.08) * (random.random() < 0.3)
+        left, up = random.uniform(-0.03, 0.03, 2)
+        baseline = 0.54
+        inverse = [[1 / width, slant, left], [0, 1 / height, baseline * (1 - 1 / height) + up]]
+        theta = torch.tensor([inverse], dtype=torch.float32, device=device)
+        grid = functional.affine_grid(theta, [1, *images.shape], align_corners=False)
+        images = functional.grid_sample(images[None], grid, align_corners=False)[0]
+        # Steeper edges undo the blur of resampling; moving their midpoint makes strokes bolder or lighter.
+        gain = random.uniform(1, 1.35)
+        images = images.mul_(gain).sub_((gain - 1) * random.uniform(0, 0.6)).clamp_(0, 1)
+        return [images, letters, advances * float(width)]
+
+
+def _pick(groups: list[np.ndarray], random: np.random.Generator) -> np.ndarray:
+    positions = random.integers([len(group) for group in groups])
+    return np.array([group[position] for group, position in zip(groups, positions, strict=True)])

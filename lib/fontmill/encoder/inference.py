@@ -1,0 +1,55 @@
+"""Features of many faces at a time, on the CPU or on CUDA. It needs only torch and NumPy."""
+
+import numpy as np
+import torch
+
+from fontmill.encoder.network import FontNetwork
+from fontmill.encoder.specimens import Specimens
+from fontmill.errors import FontmillError
+from fontmill_schemas.faces import CATEGORIES, FEATURE_COUNT
+
+# The CPU is fastest while a chunk's activations stay in its cache, and a GPU with few, large launches.
+_CHUNK_GLYPHS = {"cpu": 128, "cuda": 8192}
+
+
+def pick_device(name: str) -> torch.device:
+    has_cuda = name != "cpu" and torch.cuda.is_available()
+    if name == "cuda" and not has_cuda:
+        raise FontmillError(f"The device is set to cuda, but torch {torch.__version__} finds no CUDA device.")
+    return torch.device("cuda" if has_cuda else "cpu")
+
+
+class Encoder:
+    def __init__(self, network: FontNetwork, device: torch.device, half: bool | None = None) -> None:
+        """`half` runs the glyph network in float16, and is the default on CUDA. Sums are always float32."""
+        self.network, self.device = network.to(device).eval(), device
+        self.half = device.type == "cuda" if half is None else half
+
+    @torch.inference_mode()
+    def embed(self, specimens: Specimens) -> np.ndarray:
+        return self.network(self.means(specimens)).cpu().numpy()
+
+    @torch.inference_mode()
+    def means(self, specimens: Specimens) -> torch.Tensor:
+        """The mean of each face's glyph embeddings.
+
+        Nothing here waits for the GPU, so the next chunk is staged while the last one is computed.
+        """
+        sums = torch.zeros(specimens.face_count, FEATURE_COUNT, device=self.device)
+        size = _CHUNK_GLYPHS[self.device.type]
+        for start in range(0, len(specimens.owners), size):
+            images, letters, advances, owners = (self._send(a[start : start + size]) for a in specimens[:4])
+            with torch.autocast(self.device.type, torch.float16, enabled=self.half):
+                pixels = images.to(torch.float16 if self.half else torch.float32).div_(255)
+                embeddings = self.network.glyphs(pixels, letters, advances)
+            sums.index_add_(0, owners, embeddings.float())
+        return sums / self._send(np.bincount(specimens.owners, minlength=specimens.face_count))[:, None]
+
+    @torch.inference_mode()
+    def categorise(self, features: np.ndarray) -> list[str]:
+        best = self.network.categories(torch.tensor(features, device=self.device)).argmax(1)
+        return np.array(CATEGORIES)[best.cpu().numpy()].tolist()
+
+    def _send(self, array: np.ndarray) -> torch.Tensor:
+        tensor = torch.from_numpy(array)
+        return tensor.pin_memory().to(self.device, non_blocking=True) if self.device.type == "cuda" else tensor

@@ -1,0 +1,169 @@
+"""The job and `fontmill suggest`, on a lake whose corpus and features are written by hand."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from fontmill.errors import FontmillError
+from fontmill.lake.lake import Lake
+from fontmill.pairing.recommender import Recommender
+from fontmill_jobs.run import Run
+from fontmill_jobs.settings import load_settings
+from fontmill_jobs.train_pairing import train_pairing
+from fontmill_schemas.corpus import CORPUS
+from fontmill_schemas.features import FEATURES
+from fontmill_schemas.pairing import METHODS
+from tests.lib.pairing.worlds import cyclic_world
+
+CATALOGUE, PAIRS = cyclic_world(faces=210, pairs=540, width=768)
+IDS = CATALOGUE.ids.tolist()
+NAMED_PAIRS = [(IDS[header], IDS[body]) for header, body in zip(PAIRS.queries, PAIRS.partners, strict=True)]
+UNEMBEDDED = [("Arial-Bold", "Arial", 30), ("Arial-Bold", "CourierNew", 40), ("Arial-Bold", "Balka", 5)]
+SCRIPT, CAPITALS = "Dalka", "Halka"
+
+
+def publish(lake, dataset, inputs, **rows):
+    draft = lake.begin(dataset.name, inputs, {}, is_sample=False)
+    for table in dataset.tables:
+        draft.write_table(table, pa.Table.from_pylist(rows.get(table.name, []), table.schema))
+        draft.manifest.rows[table.name] = len(rows.get(table.name, []))
+    lake.publish(draft)
+    return lake.require(dataset.name)
+
+
+def fill(root, pairs):
+    lake, names = Lake(root), [*IDS, "Arial", "Arial-Bold", "CourierNew"]
+    counts = [
+        {"task": "header_body", "header_font": h, "partner_font": b, "document_count": n} for h, b, n in pairs
+    ]
+    corpus = publish(lake, CORPUS, [], pair_counts=counts, fonts=[{"font_id": name} for name in names])
+    features = [{"font_id": name, "features": row} for name, row in zip(IDS, CATALOGUE.features, strict=True)]
+    odd = {SCRIPT: {"category": "script"}, CAPITALS: {"ascender_length": 0.1}}
+    metrics = [{"font_id": name, **odd.get(name, {})} for name in names]
+    publish(lake, FEATURES, [corpus], font_features=features, font_metrics=metrics)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    root = tmp_path_factory.mktemp("pairing")
+    fill(root, [*((header, body, 1) for header, body in NAMED_PAIRS), *UNEMBEDDED])
+    assert (
+        train_pairing(Run(load_settings({"lake": str(root), "pairing.popular_count": 5}))).state
+        == "published"
+    )
+    return root
+
+
+@pytest.fixture
+def lake(tmp_path, trained):
+    return Lake(shutil.copytree(trained, tmp_path / "lake"))
+
+
+def write_list(path, pairs):
+    path.write_text("header,body\n" + "".join(f"{header},{body}\n" for header, body in pairs))
+    return str(path)
+
+
+def test_every_method_is_scored_on_every_split_and_setting(lake):
+    rows = lake.require("pairing").where("pairing_scores", "metric", ["recall_at_10"]).to_pylist()
+    assert len(rows) == 3 * 2 * len(METHODS)
+    assert all(row["low"] <= row["value"] <= row["high"] for row in rows)
+
+
+@pytest.mark.parametrize("method", ["blend", "asml", "ds_knn"])
+@pytest.mark.parametrize(
+    ("role", "direction", "step"), [("header", "header_to_partner", 1), ("body", "partner_to_header", 3)]
+)
+def test_suggest_follows_the_rule_and_agrees_with_the_table(lake, fontmill, method, role, direction, step):
+    answer = json.loads(
+        fontmill("suggest", f"--{role}", "balka bold", "--method", method, "--format", "json").out
+    )
+    faces = [row["recommended_font"] for row in answer]
+    table = lake.require("pairing").where("pair_recommendations", "query_font", ["Balka-Bold"]).to_pylist()
+    assert faces == [
+        row["recommended_font"] for row in table if (row["method"], row["direction"]) == (method, direction)
+    ]
+    assert len({face.split("-")[0] for face in faces}) == 10
+    assert {IDS.index(face) % 4 for face in faces[:5]} == {(IDS.index("Balka-Bold") + step) % 4}
+
+
+def test_every_body_can_be_read_as_body_text(lake):
+    rows = lake.require("pairing").where("pair_recommendations", "direction", ["header_to_partner"])
+    bodies = set(rows["recommended_font"].to_pylist())
+    assert len(bodies) > 60
+    assert not any("-" in name for name in bodies)
+    assert not bodies & {SCRIPT, CAPITALS, "CourierNew"}
+
+
+def test_a_face_that_no_document_embeds_is_answered_from_its_pairs(trained):
+    recommender = Recommender.load(trained)
+    assert [s.recommended_font for s in recommender.suggest("Arial-BoldMT", top=2)] == ["Arial", "Balka"]
+    assert recommender.suggest(body="arial")[0].recommended_font == "Arial-Bold"
+    assert "Arial" not in [s.recommended_font for s in recommender.suggest("Arial-Bold", popular=False)]
+    with pytest.raises(FontmillError, match="Give its font file"):
+        recommender.suggest("Arial-Bold", method="asml")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Say what"),
+        (["--header", "Ariel"], "nearest names are Arial"),
+        (["--header", "missing.ttf"], "No such file"),
+        (["--header", __file__], "cannot be read as a font"),
+        (["--header", "Balka", "--top", "0"], "1 or more"),
+        (["--subheader", "Balka"], "too few header_subheader pairs"),
+        (["--header", "Balka", "--only", "nowhere"], "not a folder"),
+        (["--header", "Balka", "--specimen", "pairs.gif"], ".png or .svg"),
+    ],
+)
+def test_a_bad_question_gets_its_cause(lake, fontmill, arguments, message):
+    assert message in fontmill("suggest", *arguments, status=1).err
+
+
+def test_a_known_font_needs_no_heavy_library(trained):
+    script = (
+        "import sys; from fontmill_jobs.cli.main import main\n"
+        "assert main(['suggest', '--header', 'Balka', '--lake', sys.argv[1]]) == 0\n"
+        "assert not {'torch', 'lightgbm', 'pandas', 'pymupdf', 'scipy.optimize'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", script, trained], check=True)
+
+
+def test_too_few_pairs_skip_the_job_with_the_reason(run):
+    fill(run.settings.lake, UNEMBEDDED)
+    outcome = train_pairing(run)
+    assert outcome.state == "skipped"
+    assert "too few pairs" in outcome.reason
+
+
+def test_a_users_list_and_votes_are_used_and_unmatched_names_listed(lake, make_run, tmp_path):
+    votes = tmp_path / "votes.csv"
+    votes.write_text("header,body_a,body_b,votes_a,votes_b\nBalka Bold,Dalka,Balka,9,2\n")
+    pairs = write_list(tmp_path / "pairs.csv", [*NAMED_PAIRS, ("Balka", "Aallka")])
+    run = make_run({"pairing.pairs": pairs, "pairing.votes": str(votes)})
+    assert train_pairing(run).state == "published"
+    version = lake.require("pairing")
+    (unmatched,) = version.table("unmatched_names").to_pylist()
+    assert (unmatched["name"], unmatched["nearest"][0]) == ("Aallka", "Aalka")
+    assert any("'Aallka'" in check.advice and not check.passed for check in version.manifest.checks)
+    assert version.where("vote_scores", "subject", ["blend"])["value"].to_pylist() == [1]
+    assert train_pairing(run).state == "unchanged"
+
+
+def test_a_clearly_worse_model_replaces_the_published_one_only_if_accepted(lake, make_run, tmp_path):
+    headers, bodies = zip(*NAMED_PAIRS, strict=True)
+    shuffled = zip(headers, np.random.default_rng(0).permutation(bodies), strict=True)
+    settings, before = (
+        {"pairing.pairs": write_list(tmp_path / "noise.csv", shuffled)},
+        lake.require("pairing").id,
+    )
+    with pytest.raises(FontmillError, match="not clearly worse"):
+        train_pairing(make_run(settings))
+    assert lake.require("pairing").id == before
+    assert train_pairing(make_run(settings, accept_change=True)).state == "published"
