@@ -35,7 +35,8 @@ prerequisites:
 $(READY): requirements.txt pyproject.toml | prerequisites
 	@echo "Building .venv from requirements.txt. The first time, this takes a few minutes."
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --disable-pip-version-check --log .venv/install.log -qq -r requirements.txt -e .
+	@$(BIN)/pip install --no-compile -r requirements.txt -e . > .venv/install.log 2>&1 || { \
+	  tail -n 20 .venv/install.log; echo "The install failed. The whole log is in .venv/install.log"; exit 1; }
 	@touch $@
 
 # torch's own CUDA libraries are left to torch, whose builds differ from host to host.

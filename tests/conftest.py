@@ -22,7 +22,8 @@ hypothesis_settings.load_profile("quick")
 for name in [name for name in os.environ if name.startswith(("FONTMILL_", "AWS_", "AIRFLOW_"))]:
     del os.environ[name]
 os.environ.update(
-    PYTHONPATH=os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]),  # so that child processes can load functions from the tests
+    # So that child processes can load functions from the tests.
+    PYTHONPATH=os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")])),
     FONTMILL_CONFIG=os.devnull,
     FONTMILL_TEXT_ENCODER="none",  # hashed words, so that nothing is downloaded
     SPARK_LOCAL_IP="127.0.0.1",

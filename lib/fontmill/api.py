@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+    from fontmill.pairing.recommender import Recommender
+    from fontmill.readability.recommender import ReaderRecommender
+    from fontmill.text.recommender import TextRecommender
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -66,6 +70,21 @@ class Snapshot:
                     self._holder(missing[1])  # raises, and says whether it is misspelt or not built yet
                 raise
             yield db.sql("SELECT true AS done") if result is None else result
+
+    def pairing(self) -> Recommender:
+        from fontmill.pairing.recommender import Recommender
+
+        return Recommender(self.lake, self._version("pairing"))
+
+    def text(self) -> TextRecommender:
+        from fontmill.text.recommender import TextRecommender
+
+        return TextRecommender(self.lake, self._version("text"))
+
+    def readability(self) -> ReaderRecommender:
+        from fontmill.readability.recommender import ReaderRecommender
+
+        return ReaderRecommender(self.lake, self._version("readability"))
 
     def _holder(self, table: str) -> Version:
         if (dataset := DATASET_OF.get(table.lower())) is None:

@@ -30,7 +30,7 @@ def mean_interval(values: ArrayLike, groups: ArrayLike | None = None, seed: int 
 
 
 def interval_of_sums(
-    units: ArrayLike, statistic: Callable[[NDArray[np.float64]], NDArray[np.float64]], seed: int = 0
+    units: ArrayLike, statistic: Callable[[NDArray[np.float64]], NDArray[np.floating]], seed: int = 0
 ) -> Estimate:
     """A figure that is computed from sums over independent units, such as a ratio or an F-score.
 

@@ -91,9 +91,13 @@ def numbers(
     with_comma = [row for row, cell in enumerate(typed) if "," in cell]
     comma_is_decimal = any(not _GROUPED[","].fullmatch(typed[row]) for row in with_comma)
     if with_comma and not comma_is_decimal and not any("." in cell for cell in typed):
-        comma_is_decimal = any(pc.any(pc.match_substring_regex(c, _SURE_DECIMAL_COMMA)).as_py() for c in table.columns)
+        comma_is_decimal = any(
+            pc.any(pc.match_substring_regex(c, _SURE_DECIMAL_COMMA)).as_py() for c in table.columns
+        )
         if not comma_is_decimal:
-            raise bad_cell(table, column, with_comma[0], "could hold decimals or thousands. Use a decimal point")
+            raise bad_cell(
+                table, column, with_comma[0], "could hold decimals or thousands. Use a decimal point"
+            )
     decimal, group = ",." if comma_is_decimal else ".,"
 
     values = np.full(len(cells), np.nan)

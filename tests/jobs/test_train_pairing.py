@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from fontmill.api import open_lake
 from fontmill.errors import FontmillError
 from fontmill.lake.lake import Lake
-from fontmill.pairing.recommender import Recommender
 from fontmill_jobs.run import Run
 from fontmill_jobs.settings import load_settings
 from fontmill_jobs.train_pairing import train_pairing
@@ -101,7 +101,7 @@ def test_every_body_can_be_read_as_body_text(lake):
 
 
 def test_a_face_that_no_document_embeds_is_answered_from_its_pairs(trained):
-    recommender = Recommender.load(trained)
+    recommender = open_lake(trained).pairing()
     assert [s.recommended_font for s in recommender.suggest("Arial-BoldMT", top=2)] == ["Arial", "Balka"]
     assert recommender.suggest(body="arial")[0].recommended_font == "Arial-Bold"
     assert "Arial" not in [s.recommended_font for s in recommender.suggest("Arial-Bold", popular=False)]

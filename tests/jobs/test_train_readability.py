@@ -3,7 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
-from fontmill.readability.recommender import Reader, ReaderRecommender
+from fontmill.api import open_lake
+from fontmill.readability.recommender import Reader
 from fontmill.sample.study import write_study
 from fontmill_jobs import train_readability as job
 from fontmill_jobs.train_readability import train_readability
@@ -31,14 +32,14 @@ def test_real_sources_without_a_study_are_skipped(run):
 def test_the_sample_says_so_and_never_replaces_a_users_model(run, make_run, study):
     publish_features(run, is_sample=True)
     train_readability(run)
-    assert ReaderRecommender.load(run.settings.lake).study_fonts(Reader(60))[0].is_sample
+    assert open_lake(run.settings.lake).readability().study_fonts(Reader(60))[0].is_sample
 
     own = train_readability(make_run(QUICK | {"readability.data": str(study)}))
     shutil.rmtree(study)
     publish_features(run, is_sample=True)
     again = train_readability(make_run(QUICK))
     assert (again.state, again.version) == ("unchanged", own.version)
-    model = ReaderRecommender.load(run.settings.lake)
+    model = open_lake(run.settings.lake).readability()
     young, old = model.study_fonts(Reader(20)), model.study_fonts(Reader(70))
     assert (young[0].font, old[0].font, old[0].is_sample) == ("Sample Small", "Sample Large", False)
     assert model.version.manifest.rows["readability_predictions"] == 60 * 5
@@ -52,7 +53,7 @@ def test_a_bare_study_with_no_effect_is_published_with_a_warning(make_run, study
     monkeypatch.setattr(job, "choose", lambda _: "fontmart_graded")  # so that trees are stored and served
     run = make_run(QUICK | {"readability.data": str(study)})
     assert train_readability(run).state == "published"
-    model = ReaderRecommender.load(run.settings.lake)
+    model = open_lake(run.settings.lake).readability()
     assert [c.advice for c in model.version.manifest.checks if not c.passed] == [
         "This study shows no clear gain."
     ]

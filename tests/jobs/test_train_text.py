@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from fontmill.api import open_lake
 from fontmill.errors import FontmillError
 from fontmill.sample.texts import write_votes
 from fontmill.text.recommender import TextRecommender
@@ -56,7 +57,7 @@ def test_real_sources_without_votes_are_skipped_unless_the_corpus_is_asked_for(w
     assert outcome.state == "skipped" and "fontmill train text --data DIR" in outcome.reason
     assert train_text(make_run({"text.from_corpus": True})).state == "published"
     assert train_text(run).state == "unchanged"
-    model = TextRecommender.load(run.settings.lake)
+    model = open_lake(run.settings.lake).text()
     headers = model.headers(["Summer sale"], top=3)[0]
     assert len(headers) == 3 and headers[0].probability >= headers[2].probability
     assert headers[0].font not in [face.font for face in model.headers(["Summer sale"], popular=False)[0]]
@@ -65,13 +66,13 @@ def test_real_sources_without_votes_are_skipped_unless_the_corpus_is_asked_for(w
 def test_the_sample_says_so_and_never_replaces_a_users_model(with_features, run, make_run, votes):
     mark_as_sample(run.lake.require("features"))
     train_text(run)
-    sample = TextRecommender.load(run.settings.lake)
+    sample = open_lake(run.settings.lake).text()
     assert sample.voted(["Sale"])[0][0].is_sample and sample.headers(["Sale"])[0][0].is_sample
     assert "generated sample data" in sample.version.file("MODEL_CARD.md").decode()
 
     train_text(make_run({"text.data": str(votes)}))
     assert train_text(make_run({"text.max_headers": 5000})).state == "published"
-    own = TextRecommender.load(run.settings.lake)
+    own = open_lake(run.settings.lake).text()
     assert not own.voted(["Sale"])[0][0].is_sample and own.headers(["Sale"])[0][0].is_sample
 
 

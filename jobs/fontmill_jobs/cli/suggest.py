@@ -49,10 +49,10 @@ def _name(text: str) -> str:
 
 
 def _pairs(args: argparse.Namespace, settings: Settings) -> tuple[list[dict[str, Any]], list[str]]:
-    from fontmill.pairing.recommender import Recommender
+    from fontmill.api import open_lake
     from fontmill_jobs.cli.summary import SAMPLE_NOTICE
 
-    recommender = Recommender.load(settings.lake)
+    recommender = open_lake(settings.lake).pairing()
     body, task = (args.body, args.task) if args.subheader is None else (args.subheader, TASKS[1])
     options = {"top": args.top, "task": task, "only": args.only, "popular": not args.no_popular}
     suggestions = [

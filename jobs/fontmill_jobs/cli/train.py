@@ -14,7 +14,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     pairing.add_argument("--fonts", action="append", default=[], metavar="DIR", help="add font files first")
     text = models.add_parser("text", help="fonts for a text")
     text.add_argument("--data", dest="text.data", metavar="DIR", help="texts with people's votes on fonts")
-    text.add_argument("--from-corpus", dest="text.from_corpus", action="store_const", const=True, help="learn from the corpus's headers")
+    text.add_argument(
+        "--from-corpus",
+        dest="text.from_corpus",
+        action="store_const",
+        const=True,
+        help="learn from the corpus's headers",
+    )
     readability = models.add_parser("readability", help="fonts for a reader")
     readability.add_argument("--data", dest="readability.data", metavar="DIR", help="a reading study")
     models.add_parser("encoder", help="the font encoder, on the lake's fonts")

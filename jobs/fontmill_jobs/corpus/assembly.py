@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from fontmill.fonts.votes import elect
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from fontmill.fonts.glyph import CHARACTERS
 from fontmill.fonts.names import describe
+from fontmill.fonts.votes import elect
 from fontmill.lake.version import Draft
 from fontmill_jobs.corpus.inventory import CHOSEN_DOCUMENTS, CHOSEN_FACES
 from fontmill_jobs.corpus.shards import GLYPH, NESTED, Shards

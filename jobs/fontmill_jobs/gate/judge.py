@@ -75,7 +75,7 @@ def _data_docs(context: EphemeralDataContext) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory(prefix="fontmill-docs-") as folder:
         context.add_data_docs_site(
             "gate",
-            {  # type: ignore[typeddict-item]
+            {  # type: ignore[typeddict-unknown-key]
                 "class_name": "SiteBuilder",
                 "show_how_to_buttons": False,
                 "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": folder},

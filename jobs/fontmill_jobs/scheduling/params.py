@@ -38,7 +38,7 @@ def declare(names: Iterable[str], settings: Settings) -> dict[str, Param]:
 
 
 def _param(setting: Setting, settings: Settings) -> Param:
-    schema = {"type": "string"} | setting.json_schema  # a choice of words comes with no type
+    schema: dict[str, Any] = {"type": "string"} | setting.json_schema  # a choice of words comes with no type
     if options := schema.pop("anyOf", None):  # the form needs a plain list of types
         schema |= options[0] | {"type": [option.get("type", "string") for option in options]}
     elif schema["type"] == "array":  # the form sends an empty field as null

@@ -95,7 +95,7 @@ def _execute(name: str, chosen: dict[str, Any], previous: dict | None) -> dict:
     if chosen_params := handed_on(chosen):
         log.info("For this run and those that it triggers, but not for later ones: %s", chosen_params)
     overrides = {key: value for key, value in chosen_params.items() if key not in FLAGS}
-    run = Run(load_settings(overrides), **{flag: bool(chosen.get(flag)) for flag in FLAGS})
+    run = Run(load_settings(overrides), bool(chosen.get("accept_change")), bool(chosen.get("retry_failed")))
     before = msgspec.convert(previous, Outcome | None)
     if before is None:
         add_sources(run.lake, *(chosen.get(kind, []) for kind in SOURCES))

@@ -68,7 +68,7 @@ def is_heading(label: PageLabel, fonts: Sequence[DocumentFont], font: str | None
 
 def is_body(label: PageLabel, fonts: Sequence[DocumentFont], font: str | None) -> bool:
     """Whether the font is the page's main paragraph font. A page without paragraphs has none."""
-    characters: Counter[str] = Counter()
+    characters: Counter[str | None] = Counter()
     for name, count in label.body_fonts.items():
         characters.update(dict.fromkeys(_ids(name, fonts) or {name}, count))
     return font in characters and characters[font] == max(characters.values())

@@ -58,7 +58,7 @@ def locate(lake: Store, uris: Collection[str]) -> dict[str, Location]:
             lake.uri(RAW),
             *(source for source in read_registry(lake).documents if not is_crawled(source)),
         }
-    found = {}
+    found: dict[str, Location] = {}
     for place in sorted(places):
         with suppress(FontmillError):  # a source that has gone leaves its pages without pictures
             found |= {

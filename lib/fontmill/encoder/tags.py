@@ -14,8 +14,12 @@ Tags = dict[str, dict[str, float]]
 """By folded family, the weight of each of its tags, from 0 to 100."""
 
 _CATEGORY_OF_GROUP = {  # an earlier one wins a tie
-    **{"monospace": "mono", "slab": "slab", "script": "script"},
-    **{"serif": "serif", "sans": "sans", "theme": "display"},
+    "monospace": "mono",
+    "slab": "slab",
+    "script": "script",
+    "serif": "serif",
+    "sans": "sans",
+    "theme": "display",
 }
 
 

@@ -75,7 +75,8 @@ _BURIED_STYLE = re.compile(
 _SIZED_CODE = re.compile(r"[A-Za-z]+\d+")
 _ITALIC_IS_OBLIQUE = ("Helvetica", "Courier")
 _NOT_TEXT = re.compile(
-    r"""Symbol | Sym(?![a-z]) | (?:Wing|Web)dings | Ding(?:s|bat) | dingbat | ^Bbding | Icon(?!ic) | icons | Awesome | Emoji
+    r"""Symbol | Sym(?![a-z]) | (?:Wing|Web)dings | Ding(?:s|bat) | dingbat | ^Bbding
+      | Icon(?!ic) | icons | Awesome | Emoji
       | (?<!Glosa)Math(?![a-z]|Design) | Mathematical | Mathitalic | MathDesign.*Extension | Ornament | Orns | Barcode
       | Pi(?![a-z]) | ^Marlett | ^MTExtra | ^Euclid(?:Extra|Fraktur) | ^Skak | ^Bravura | ^Emmentaler
       | ^(?:CM(?:BR)?|HFBR|DRM)(?:B?SY|MIB?|EX|BS|MB|SYM)\d | ^(?:MS[AB]M|EU[FRSE][MBX]|LASYB?|LINEW?)\d

@@ -64,7 +64,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
 def split_words(name: str) -> list[str]:
     """`OpenSans-Bold`, `open sans bold` and `OPENSANS-BOLD` all give Open, Sans, Bold."""
     has_case = not (name.isupper() or name.islower())
-    words = []
+    words: list[str] = []
     for word in _WORD.findall(name):
         if known := _known_words(word.lower()):
             # Among cased words, an abbreviation is meant as typed: `Lt` is light and `LT` is Linotype.

@@ -1,6 +1,7 @@
 """Parquet files in a store."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,7 +11,7 @@ from fontmill.lake.store import Store
 ROW_GROUP_ROWS = 100_000
 ROW_GROUP_BYTES = 32 << 20
 
-Rows = pa.Table | pa.RecordBatch
+Rows: TypeAlias = pa.Table | pa.RecordBatch
 
 
 def write_parquet(store: Store, key: str, schema: pa.Schema, batches: Iterable[Rows]) -> int:

@@ -61,7 +61,8 @@ class Problem:
         if not len(signs):
             return self._metric(signs)
 
-        margins, previous = np.zeros((2, len(signs)))
+        margins: Floats = np.zeros(len(signs))
+        previous = margins
 
         def dual(alphas: Floats) -> tuple[float, Floats]:
             nonlocal gap, margins, previous
@@ -74,7 +75,7 @@ class Problem:
             value = half_norm - alphas @ self.shortfalls
             primal = half_norm + np.maximum(-gradient, 0).sum() / gamma
             gap = (primal + value) / primal if primal > 0 else 0
-            return value, gradient
+            return float(value), gradient
 
         def stop_at_optimum(intermediate_result: OptimizeResult) -> None:
             if gap <= tolerance:
@@ -84,7 +85,13 @@ class Problem:
         # L-BFGS-B can stall on a poor estimate of the curvature, which a fresh start forgets.
         for _ in range(RESTARTS):
             alphas = minimize(
-                dual, alphas, method="L-BFGS-B", jac=True, bounds=Bounds(0, 1 / gamma), callback=stop_at_optimum, options=options
+                dual,
+                alphas,
+                method="L-BFGS-B",
+                jac=True,
+                bounds=Bounds(0, 1 / gamma),
+                callback=stop_at_optimum,
+                options=options,
             ).x
             if gap <= tolerance:
                 break

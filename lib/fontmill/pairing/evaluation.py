@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fontmill.errors import TooLittleData
 from fontmill.intervals import Estimate, interval_of_sums
@@ -118,7 +119,7 @@ def _measure(fold: Fold, queries: Rows, candidates: Rows) -> Iterator[tuple[str,
     }
     for prefix, (test, is_allowed) in views.items():
         weightings = {"": np.ones_like(idf), "weighted_": idf}
-        relevant = {
+        relevant: dict[str, NDArray] = {
             name: np.bincount(test.queries, weights[test.partners], test.face_count)[queries]
             for name, weights in weightings.items()
         }

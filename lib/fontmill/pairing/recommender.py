@@ -1,6 +1,6 @@
 """Font pairs from a lake's published model.
 
->>> Recommender.load("lake").suggest(header="Playfair Display Bold")
+>>> open_lake("lake").pairing().suggest(header="Playfair Display Bold")
 """
 
 from collections.abc import Sequence
@@ -52,11 +52,6 @@ class Recommender:
         self.catalogue = load_catalogue(version.file(CATALOGUE_FILE))
         self._models: dict[tuple[str, str], Model] = {}
         self._file_faces: Faces = {}
-
-    @classmethod
-    def load(cls, lake: Place = "lake", version: str | None = None) -> "Recommender":
-        opened = Lake(lake)
-        return cls(opened, opened.find(version, "pairing") if version else opened.require("pairing"))
 
     def suggest(
         self,

@@ -94,7 +94,7 @@ def _sample(
     appeals, represents = listed * np.sqrt(paper.pairs.query_counts + 0.5), np.ones(len(listed))
     appeals[drawn], represents[drawn] = 0.25, (~listed).sum() / max(1, len(drawn))
     chosen = random.permutation(validation.distinct_queries)[: ENOUGH_PAIRS // 2]
-    for queries in blocks(chosen, np.count_nonzero(appeals)):
+    for queries in blocks(chosen, int(np.count_nonzero(appeals))):
         candidates = np.flatnonzero((appeals > 0) | np.isin(families, families[queries]))
         is_true, scores = validation.block(queries, candidates) > 0, paper.scores(queries, candidates)
         # Likely rivals teach most: popular candidates are drawn more often, and the query's family always.

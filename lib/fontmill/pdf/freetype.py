@@ -73,7 +73,7 @@ def _contour(kinds: str, values: list[int]) -> str:
 
 def _with_implied_points(kinds: str, values: list[int]) -> tuple[str, list[int]]:
     """Midway between two quadratic controls lies a point of the curve that the font does not store."""
-    all_kinds, all_values = "", []
+    all_kinds, all_values = "", list[int]()
     for index, kind in enumerate(kinds):
         x, y = values[2 * index : 2 * index + 2]
         if kind == kinds[index - 1] == "q":

@@ -132,7 +132,7 @@ def _changes_the_picture(page: Page, box: Box, spans: np.ndarray) -> bool:
         without = _render(page, box, zoom)
     is_inked = np.abs(with_text - without).max(axis=(0, 2), initial=0) > 255 * _LEAST_CONTRAST
     parts = np.array_split(is_inked, max(1, len(is_inked) // 12))
-    return 2 * sum(part.any() for part in parts) > len(parts)
+    return 2 * sum(bool(part.any()) for part in parts) > len(parts)
 
 
 def _render(page: Page, box: Box, zoom: float) -> np.ndarray:

@@ -23,7 +23,7 @@ def mixed_effects(study: Study) -> list[dict[str, Any]]:
         return []
     age = (ages[reader] - ages[reader].mean())[:, None]
     main = {"font": _dummies(font), "age": age, "passage": _dummies(study.passages[reader, font])}
-    rows = []
+    rows: list[dict[str, Any]] = []
     for terms in (main, main | {"font_by_age": main["font"] * age}):
         design = np.hstack([*terms.values(), np.ones_like(age)])
         if np.linalg.matrix_rank(design) < design.shape[1]:  # as when each font always had the same passage

@@ -1,11 +1,10 @@
 """Fonts for a reader, from a lake's published model.
 
->>> ReaderRecommender.load("lake").study_fonts(Reader(age=60))
+>>> open_lake("lake").readability().study_fonts(Reader(age=60))
 """
 
 from collections.abc import Mapping
 from functools import cached_property
-from os import PathLike
 from typing import NamedTuple
 
 import numpy as np
@@ -42,11 +41,6 @@ class ReaderFont(NamedTuple):
 class ReaderRecommender:
     def __init__(self, lake: Lake, version: Version) -> None:
         self.lake, self.version, self.models = lake, version, load_models(version)
-
-    @classmethod
-    def load(cls, lake: str | PathLike[str] = "lake", version: str | None = None) -> "ReaderRecommender":
-        opened = Lake(lake)
-        return cls(opened, opened.find(version, "readability") if version else opened.require("readability"))
 
     def study_fonts(self, reader: Reader) -> list[ReaderFont]:
         """The study's own fonts, fastest first."""

@@ -7,7 +7,7 @@ from msgspec import Meta
 from fontmill.section import Section
 
 
-class ReadabilitySettings(Section):
+class ReadabilitySettings(Section, frozen=True):
     data: Annotated[str | None, Meta(description="Folder of a reading study. The lake remembers it.")] = None
     folds: Annotated[int, Meta(ge=2, description="Folds of readers on which the models are scored.")] = 10
     repeats: Annotated[

@@ -74,7 +74,7 @@ def read_study(folder: Path, settings: ReadabilitySettings) -> Study:
     # Sorted, so that the folds do not depend on the order of the file.
     study = study[np.flatnonzero(kept)[np.argsort(study.reader_ids[kept])]]
     return replace(
-        study.with_fonts(study.was_read.any(axis=0)), dropped={k: n for k, n in dropped.items() if n}
+        study.with_fonts(np.any(study.was_read, axis=0)), dropped={k: n for k, n in dropped.items() if n}
     )
 
 
@@ -110,7 +110,8 @@ def _preferences(folder: Path, ids: Sequence[str], fonts: Sequence[str]) -> Floa
     table = read_table(path, ["reader_id", "font_a", "font_b", "winner"], ["trial"])
     reader = _positions(table, "reader_id", ids, "is not in the readers' file", str.casefold)
     first, second, winner = (
-        _positions(table, name, fonts, "is not in the readings", fold) for name in ("font_a", "font_b", "winner")
+        _positions(table, name, fonts, "is not in the readings", fold)
+        for name in ("font_a", "font_b", "winner")
     )
     trials = numbers(table, "trial") if "trial" in table.column_names else np.zeros(len(table))
     matches = defaultdict(list)

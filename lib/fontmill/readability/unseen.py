@@ -27,7 +27,7 @@ class ByCharacteristics:
     def covers(self, characteristics: Floats) -> NDArray[np.bool_]:
         """Which fonts lie within the study's range. It says nothing about the others."""
         values = characteristics[:, self.is_used]
-        return ((values >= self.scale.low - ROUNDING) & (values <= self.scale.high + ROUNDING)).all(axis=1)
+        return np.all((values >= self.scale.low - ROUNDING) & (values <= self.scale.high + ROUNDING), axis=1)
 
     def gains(self, traits: Floats, characteristics: Floats) -> Floats:
         """For each reader and font, words a minute over the study's average font."""
@@ -53,7 +53,7 @@ def held_out_fonts(study: Study, folds: int, seed: int) -> Floats:
         for index in np.unique(font_fold):
             fonts = font_fold == index
             rest = study[~readers].with_fonts(~fonts)
-            model = fit_by_characteristics(rest[rest.was_read.any(axis=1)])
+            model = fit_by_characteristics(rest[np.any(rest.was_read, axis=1)])
             scores[np.ix_(readers, fonts)] = model.gains(
                 study.readers.traits[readers], study.characteristics[fonts]
             )

@@ -93,7 +93,7 @@ def _fit(headers: Headers, face_features: Floats, penalty: float, strength: floa
     weighted = centred.T * weights
     gram = weighted @ centred + penalty * np.eye(len(centre), dtype=np.float32)
     styles = strength * np.linalg.solve(gram, weighted @ looks[headers.faces])
-    return CatalogueModel(np.log(popularity), looks, centre, styles)
+    return CatalogueModel(np.log(popularity), looks, centre, styles.astype(np.float32))
 
 
 def _outcomes(model: CatalogueModel, headers: Headers) -> dict[str, NDArray]:
@@ -113,7 +113,7 @@ def _scores(model: CatalogueModel, test: Headers) -> list[dict[str, Any]]:
     without_popular = model.log_popularity.copy()
     without_popular[popular] = -np.inf
 
-    def by_group(headers: Headers, values: NDArray) -> NDArray[np.float64]:
+    def by_group(headers: Headers, values: NDArray) -> NDArray:
         return np.bincount(np.unique(headers.groups, return_inverse=True)[1], values * headers.weights)
 
     def figures(model: CatalogueModel) -> dict[str, NDArray[np.float64]]:

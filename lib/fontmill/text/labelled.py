@@ -15,7 +15,20 @@ from fontmill.user_tables import MISSING, bad_cell, find_table, flags, fold, num
 
 SPLITS = {"train": "train", "dev": "dev", "val": "dev", "valid": "dev", "validation": "dev", "test": "test"}
 CHOICES = ("first", "second", "third")
-NOT_FONTS = {"text", "split", "num", "id", "index", "unnamed0", "indexlevel0", "textid", "note", "notes", "comment", "comments"}
+NOT_FONTS = {
+    "text",
+    "split",
+    "num",
+    "id",
+    "index",
+    "unnamed0",
+    "indexlevel0",
+    "textid",
+    "note",
+    "notes",
+    "comment",
+    "comments",
+}
 PUBLIC_TEXTS_DIGEST = "9a879a8b59fc20ffdb7bb9158fe17cb2017a63547ef3b93df56fab9ae107f6dc"
 PUBLIC_FONTS = (
     *("Source Sans Pro", "Blakely", "FF Ernestine Pro", "FF Market Web", "Bickham Script Pro 3"),
@@ -108,7 +121,9 @@ def _read_file(path: Path, split: str, min_annotators: int) -> LabelledTexts:
             np.array(votes.texts, object), kept, tuple(votes.fonts), votes.shares, votes.facts
         )
 
-    labels = tuple(name for name in table.column_names if fold(name) not in NOT_FONTS and not _is_prose(table, name))
+    labels = tuple(
+        name for name in table.column_names if fold(name) not in NOT_FONTS and not _is_prose(table, name)
+    )
     counts = np.zeros((len(texts), len(labels)))
     for column, label in enumerate(labels):
         counts[:, column] = np.nan_to_num(numbers(table, label, between=(0, np.inf), blanks=True))

@@ -1,11 +1,10 @@
 """Fonts for a text, from a lake's published model.
 
->>> TextRecommender.load("lake").headers(["Summer sale"])
+>>> open_lake("lake").text().headers(["Summer sale"])
 """
 
 from collections.abc import Sequence
 from functools import cached_property
-from os import PathLike
 from typing import NamedTuple
 
 import msgspec
@@ -37,11 +36,6 @@ class TextRecommender:
         self.lake, self.version = lake, version
         self.description = msgspec.json.decode(version.file(DESCRIPTION_FILE), type=Description)
         self._last: tuple[list[str], NDArray[np.float32]] | None = None
-
-    @classmethod
-    def load(cls, lake: str | PathLike[str] = "lake", version: str | None = None) -> "TextRecommender":
-        opened = Lake(lake)
-        return cls(opened, opened.find(version, "text") if version else opened.require("text"))
 
     def voted(self, texts: Sequence[str], top: int = 10) -> list[list[TextFont]]:
         """Among the fonts that people voted on. The order allows for popularity, and the probabilities don't."""

@@ -9,7 +9,7 @@ from fontmill.section import Section
 PaperModel = Literal["glove", "nrc", "bert", "emotion"]
 
 
-class TextSettings(Section):
+class TextSettings(Section, frozen=True):
     data: Annotated[
         str | None,
         Meta(description="Folder or file of texts with fonts voted for them. The lake remembers it."),

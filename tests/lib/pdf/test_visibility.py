@@ -33,7 +33,8 @@ def drawn(content):
         "Black": drawing.image(0),
         "Photo": drawing.image(200, 700),
     }
-    ramp = "/ShadingType 2/ColorSpace/DeviceGray/Coords[0 0 600 0]/Function<</FunctionType 2/Domain[0 1]/N 1/C0[0]/C1[0.3]>>"
+    ramp = "/ShadingType 2/ColorSpace/DeviceGray/Coords[0 0 600 0]"
+    ramp += "/Function<</FunctionType 2/Domain[0 1]/N 1/C0[0]/C1[0.3]>>"
     resources = (
         f"/XObject<<{''.join(f'/{name} {form}' for name, form in forms.items())}>>/Properties<</Off {layer}>>"
         f"/Shading<</Ramp<<{ramp}>>>>/Pattern<</Ramp<</PatternType 2/Shading<<{ramp}>>>>>>"
