@@ -1,6 +1,6 @@
 """Files a second: our crawler, Scrapy's files pipeline, and a bare aiohttp client that keeps nothing.
 
-    python benchmarks/crawl.py [--hosts 128] [--files 6400] [--kilobytes 100] [--pace 0.05]
+    python -m benchmarks.crawl [--hosts 128] [--files 6400] [--kilobytes 100] [--pace 0.05]
 
 One process serves every host on a loopback address of its own, and answers after 50 ms. Each crawler runs in
 one fresh process, obeys robots.txt, and has the same limits for a host. Start-up and imports are not timed.

@@ -1,6 +1,6 @@
 """Precision and recall of header/body pairs, with each publisher left out of the fit, beside the paper's rule.
 
-    python benchmarks/detection.py PDFS LABELS
+    python -m benchmarks.detection PDFS LABELS
 
 PDFS/sources.csv has the columns `file` and `repo`. The part of `repo` before the slash is the publisher.
 """
@@ -9,9 +9,8 @@ import argparse
 from collections import defaultdict
 from pathlib import Path
 
-from fit_detector import Document, fit, labelled_documents
-from recipe import recipe_pairs
-
+from benchmarks.fit_detector import Document, fit, labelled_documents
+from benchmarks.recipe import recipe_pairs
 from fontmill.audit.labels import Tally, precision_and_recall, read_labels, tally
 from fontmill.fonts.names import font_id
 from fontmill.pdf.document import parse_pdf

@@ -1,6 +1,6 @@
 """Fits the detector's weights to labelled pages. With --write it replaces the ones that fontmill ships.
 
-    python benchmarks/fit_detector.py PDFS LABELS [--write]
+    python -m benchmarks.fit_detector PDFS LABELS [--write]
 
 PDFS is a folder and LABELS a file as `fontmill audit --labels` takes. Labelled pages come from few publishers,
 so each weight starts from what typography says of its cue, and the labels may halve or double it but no more.

@@ -1,7 +1,7 @@
 """The figures of docs/pairing.md: every method on all ten folds, as Markdown tables.
 
-python benchmarks/pairing_quality.py LAKE               # the pairs mined from the lake's documents
-python benchmarks/pairing_quality.py LAKE --pairs CSV   # a list, with the lake's fonts
+python -m benchmarks.pairing_quality LAKE               # the pairs mined from the lake's documents
+python -m benchmarks.pairing_quality LAKE --pairs CSV   # a list, with the lake's fonts
 """
 
 import argparse

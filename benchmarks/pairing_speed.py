@@ -1,7 +1,7 @@
 """Time and memory of one ASML fit at the size of the paper's corpus, beside scikit-learn's SVC.
 
-    python benchmarks/pairing_speed.py             # the paper's size, with SVC
-    python benchmarks/pairing_speed.py --scale 10  # ten times that, without
+    python -m benchmarks.pairing_speed             # the paper's size, with SVC
+    python -m benchmarks.pairing_speed --scale 10  # ten times that, without
 
 The pairs are simulated, with a planted rule and the paper's skew. The features are of full rank and every
 face has one role only, which is the dearest case for our solver.

@@ -1,6 +1,6 @@
 """How much of FontMART's published gain survives without the leak.
 
-    python benchmarks/readability.py STUDY_FOLDER [product] [leak] [designs]
+    python -m benchmarks.readability STUDY_FOLDER [product] [leak] [designs]
 
 Every figure is words a minute gained on held-out readers, with a 95% interval over readers.
 """

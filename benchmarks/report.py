@@ -1,6 +1,6 @@
 """The report's size, time and memory on a large lake, made by copying a real one's rows under new names.
 
-python benchmarks/report.py LAKE LARGE_LAKE [--faces 50000] [--documents 1000000]
+python -m benchmarks.report LAKE LARGE_LAKE [--faces 50000] [--documents 1000000]
 """
 
 import argparse

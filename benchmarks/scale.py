@@ -12,46 +12,16 @@ import argparse
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-
 from benchmarks.generated_corpus import write_parsed_corpus, write_small_pdfs
+from benchmarks.usage import cpu_seconds, watching_memory
 from fontmill_jobs.corpus.shards import document_shards
 from fontmill_jobs.corpus.sources import add_sources
 from fontmill_jobs.run import Run
 from fontmill_jobs.settings import load_settings
 from fontmill_jobs.steps import run_job
-
-
-@contextmanager
-def watching_memory():
-    """Peak megabytes of this process and its JVM together, and of the largest Python worker or child."""
-    me, peaks, finished = psutil.Process(), {"driver": 0, "worker": 0}, threading.Event()
-
-    def watch():
-        while not finished.wait(0.5):
-            try:
-                driver = sum(process.memory_info().rss for process in [me, *me.children()])
-                workers = [p.memory_info().rss for p in me.children(recursive=True) if "python" in p.name()]
-            except psutil.Error:
-                continue
-            peaks.update(
-                driver=max(peaks["driver"], driver >> 20),
-                worker=max(peaks["worker"], max(workers, default=0) >> 20),
-            )
-
-    threading.Thread(target=watch, daemon=True).start()
-    yield peaks
-    finished.set()
-
-
-def cpu_seconds():
-    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    return sum(sum(process.cpu_times()[:4]) for process in processes)
 
 
 def measure(kind, count, master):
@@ -69,7 +39,7 @@ def measure(kind, count, master):
         add_sources(run.lake, [str(source)])
         run.spark.range(1).count()
         started, cpu = time.perf_counter(), cpu_seconds()
-        with watching_memory() as peaks:
+        with watching_memory() as memory:
             run_job(run, "rebuild_corpus")
         seconds, cpu = time.perf_counter() - started, cpu_seconds() - cpu
         corpus = run.lake.require("corpus")
@@ -79,7 +49,7 @@ def measure(kind, count, master):
         print(
             f"{kind} {count:,}: {seconds:.0f} s, {cpu:.0f} CPU s, {cpu / count * 1000:.2f} CPU ms a document"
         )
-        print(f"  peak MB {peaks}\n  stored MB {sizes}\n  seconds {corpus.manifest.seconds}")
+        print(f"  peak MB {memory.peaks}\n  stored MB {sizes}\n  seconds {corpus.manifest.seconds}")
         print(f"  rows {corpus.manifest.rows}")
         for query in (
             "count(*) FROM header_body_pairs",

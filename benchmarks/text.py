@@ -1,6 +1,6 @@
 """Table 1 of *Let Me Choose*, with fontmill's default model beside the paper's.
 
-    python benchmarks/text.py DATA_FOLDER --compare glove nrc bert emotion --vectors FILE --lexicon FILE
+    python -m benchmarks.text DATA_FOLDER --compare glove nrc bert emotion --vectors FILE --lexicon FILE
 
 A star marks a figure that differs from the majority's in the paired t-test, at 5%.
 """

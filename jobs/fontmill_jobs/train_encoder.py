@@ -35,7 +35,7 @@ def train_encoder(run: Run) -> Outcome:
 
     def write(draft: Draft) -> None:
         with draft.timed("prepare"), run.progress.stage("Rendering and splitting"):
-            collection = gather(*specimens_of(read_glyphs(corpus, _chosen_faces(corpus))))
+            collection = collection_of(corpus)
             categories = _categories(run, collection, tags)
         trainer = Trainer(collection.sampler(), settings, device)
         with draft.timed("train"):
@@ -55,12 +55,12 @@ def train_encoder(run: Run) -> Outcome:
     return outcome
 
 
-def _chosen_faces(corpus: Version) -> list[str]:
+def collection_of(corpus: Version) -> Collection:
     """Text faces whose glyphs are of one design. Past the limit, those with the most letters."""
     fonts = corpus.table("fonts", ["font_id", "letter_count", "has_conflicting_outlines"])
     rows = fonts.sort_by([("letter_count", "descending")]).to_pylist()
     usable = [r["font_id"] for r in rows if is_text_face(r["font_id"]) and not r["has_conflicting_outlines"]]
-    return usable[:MOST_FACES]
+    return gather(*specimens_of(read_glyphs(corpus, usable[:MOST_FACES])))
 
 
 def _categories(run: Run, collection: Collection, tags: Tags | None) -> Sequence[str | None]:

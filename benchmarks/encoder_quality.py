@@ -1,0 +1,171 @@
+"""The shipped encoder beside general image models, on designs that its training never saw.
+
+    python -m benchmarks.encoder_quality LAKE TAGS PDFS [--sheet neighbours.png]
+
+LAKE holds the font files that the encoder was trained on, which gives the same split. TAGS is Google Fonts'
+table of tags, and PDFS a folder of documents that embed subsets of some of the lake's fonts.
+"""
+
+import argparse
+import gzip
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+from sklearn.linear_model import RidgeCV
+from sklearn.metrics import average_precision_score
+from sklearn.model_selection import GroupKFold, cross_val_predict
+
+from benchmarks.image_models import MODELS, ImageModel
+from fontmill.encoder.portraits import specimens_of
+from fontmill.encoder.recipe import TYPICAL_LETTERS, embed_slots
+from fontmill.encoder.tags import read_tags, tagged_categories
+from fontmill.encoder.weights import SHIPPED, WEIGHTS_FILE, load_encoder
+from fontmill.fonts.glyph import LETTERS
+from fontmill.intervals import Estimate, mean_interval
+from fontmill.lake.lake import Lake
+from fontmill.pdf.document import parse_pdf
+from fontmill.pdf.settings import DetectSettings
+from fontmill.user_tables import fold
+from fontmill_jobs.train_encoder import collection_of
+
+TELLING_FIRST = [LETTERS.index(letter) for letter in dict.fromkeys("HamburgefonstRGQ" + LETTERS)]
+"""The order of a whole face's letters, since an image model sees only 16."""
+DRAWS, SUBSETS_A_FACE, FEWEST_TAGGED = 3, 5, 30
+
+
+class Tasks:
+    def __init__(self, lake: Path, tags: Path, pdfs: Path) -> None:
+        self.faces = faces = collection_of(Lake(lake).require("corpus"))
+        self.slots, self.tags = faces.specimens.slots()[:, TELLING_FIRST], read_tags(tags)
+        plainest = faces.representatives()
+        self.plainest = plainest[(self.slots[plainest] >= 0).sum(axis=1) >= 2 * TYPICAL_LETTERS]
+        self.tagged = np.array([face for face in plainest if fold(faces.families[face]) in self.tags])
+        self.is_test = faces.parts == "test"
+        self.subsets, self.subset_faces = self._subsets(pdfs)
+        for part in ("train", "validation", "test", "unused"):
+            chosen = faces.parts == part
+            counts = chosen.sum(), len(set(faces.families[chosen])), len(set(faces.designs[chosen]))
+            print("{}: {:,} faces, {:,} families, {:,} designs".format(part, *counts))
+
+    def _subsets(self, pdfs: Path):
+        """What single documents embed of held-out faces."""
+        rows = {font_id: row for row, font_id in enumerate(self.faces.font_ids) if self.is_test[row]}
+        found, counts = {}, Counter()
+        for path in sorted(pdfs.rglob("*.pdf*")):
+            data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            for font_id, glyphs in parse_pdf(data, DetectSettings(max_pages=60)).faces.items():
+                if font_id in rows and counts[font_id] < SUBSETS_A_FACE:
+                    counts[font_id] += 1
+                    found[f"{font_id} {counts[font_id]}"] = glyphs
+        names, specimens = specimens_of(found)
+        return specimens, np.array([rows[name.split()[0]] for name in names])
+
+    def identity(self, model) -> str:
+        """Twelve random letters against one face of every family, described by twelve others."""
+        random, slots = np.random.default_rng(0), self.slots[self.plainest]
+        drawn = np.take_along_axis(slots, np.argsort(random.random(slots.shape) + (slots < 0)), axis=1)
+        known = embed_slots(model, self.faces.specimens, drawn[:, :TYPICAL_LETTERS])
+        queries = np.flatnonzero(self.is_test[self.plainest]).repeat(DRAWS)
+        rest = drawn[queries, TYPICAL_LETTERS:]
+        rest = np.take_along_axis(rest, np.argsort(random.random(rest.shape) + (rest < 0)), axis=1)
+        asked = embed_slots(model, self.faces.specimens, rest[:, :TYPICAL_LETTERS])
+        return self._hits(self.plainest[queries], self.plainest[(asked @ known.T).argmax(axis=1)], len(known))
+
+    def real_subsets(self, model, whole) -> str:
+        best = (model.embed(self.subsets) @ whole.T).argmax(axis=1)
+        return self._hits(self.subset_faces, best, len(whole))
+
+    def _hits(self, queries, found, among) -> str:
+        families, designs = self.faces.families, self.faces.designs
+        family, design = (
+            mean_interval(of[found] == of[queries], designs[queries]) for of in (families, designs)
+        )
+        return f"family {family:.1%}, design {design:.1%}; {len(queries)} queries among {among:,}"
+
+    def style(self, whole) -> str:
+        """A ridge probe in five folds of designs. Chance is each tag's share of the families."""
+        of_family = [self.tags[fold(family)] for family in self.faces.families[self.tagged]]
+        names = [
+            tag
+            for tag, count in Counter(t for tags in of_family for t in tags).items()
+            if count >= FEWEST_TAGGED
+        ]
+        truth = np.array([[tag in tags for tag in names] for tags in of_family])
+        features = whole[self.tagged] - whole[self.tagged].mean(axis=0)
+        probe, folds = RidgeCV(np.logspace(-3, 2, 11)), GroupKFold(5, shuffle=True, random_state=0)
+        scores = cross_val_predict(
+            probe, features, truth * 1.0, groups=self.faces.designs[self.tagged], cv=folds
+        )
+
+        def precision(rows) -> float:
+            has_any = truth[rows].any(axis=0)
+            return average_precision_score(truth[rows][:, has_any], scores[rows][:, has_any])
+
+        lines = []
+        for label, rows in (
+            ("held out", np.flatnonzero(self.is_test[self.tagged])),
+            ("all", np.arange(len(truth))),
+        ):
+            resampled = np.array(
+                [precision(r) for r in np.random.default_rng(0).choice(rows, (100, len(rows)))]
+            )
+            margin = (
+                1.96 * resampled.std()
+            )  # repeated rows raise average precision, so percentiles would be biased
+            figure = Estimate(*(precision(rows) + np.array([0, -margin, margin])))
+            lines.append(f"{label} {figure:.3f} of {len(rows)} families, chance {truth[rows].mean():.3f}")
+        return f"{'; '.join(lines)}; {len(names)} tags"
+
+    def category(self, encoder, whole) -> str:
+        labels = tagged_categories(self.tags, self.faces.families.tolist(), self.faces.specimens)
+        faces = [face for face in self.tagged if self.is_test[face] and labels[face]]
+        truth = np.array([labels[face] for face in faces])
+        commonest = Counter(truth).most_common(1)[0][0]
+        right, usual = (
+            mean_interval(truth == guess) for guess in (encoder.categorise(whole[faces]), commonest)
+        )
+        return f"{right:.1%} of {len(faces)} families; always {commonest}: {usual:.1%}"
+
+    def draw_neighbours(self, whole, path: Path) -> None:
+        """Held-out faces on the left, and the nearest faces of other designs."""
+        faces, word = self.faces, self.slots[:, :7]
+        queries = np.random.default_rng(0).permutation(self.tagged[self.is_test[self.tagged]])[:16]
+        sheet = Image.new("L", (5 * 300, 16 * 66), 255)
+        for row, query in enumerate(queries):
+            others = self.tagged[faces.designs[self.tagged] != faces.designs[query]]
+            for column, face in enumerate([query, *others[np.argsort(-whole[others] @ whole[query])[:4]]]):
+                x = column * 300 + 8
+                ImageDraw.Draw(sheet).text((x, row * 66 + 48), faces.font_ids[face], 110)
+                for glyph in word[face]:
+                    advance = round(faces.specimens.advances[glyph] * 0.04)
+                    sheet.paste(
+                        0, (x + advance // 2 - 24, row * 66), Image.fromarray(faces.specimens.images[glyph])
+                    )
+                    x += advance
+        sheet.save(path)
+
+    def report(self, name: str, model, sheet: Path | None = None) -> None:
+        whole = embed_slots(model, self.faces.specimens, self.slots)
+        print(
+            f"{name}\n  12 letters: {self.identity(model)}\n  real subsets: {self.real_subsets(model, whole)}"
+        )
+        print(f"  tags, mean average precision: {self.style(whole)}", flush=True)
+        if name not in MODELS:
+            print(f"  category: {self.category(model, whole)}", flush=True)
+        if sheet:
+            self.draw_neighbours(whole, sheet)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("lake", "tags", "pdfs"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--weights", type=Path, default=SHIPPED / WEIGHTS_FILE)
+    parser.add_argument("--sheet", type=Path)
+    args = parser.parse_args()
+    tasks = Tasks(args.lake, args.tags, args.pdfs)
+    tasks.report("fontmill", load_encoder(args.weights.read_bytes()), args.sheet)
+    for name in MODELS:
+        tasks.report(name, ImageModel(name, bfloat16=True))

@@ -1,0 +1,85 @@
+import numpy as np
+import pymupdf
+import pytest
+
+from fontmill.encoder.portraits import portray
+from fontmill.encoder.training import Trainer
+from fontmill.encoder.weights import WEIGHTS_FILE, encoder_id, shipped_weights
+from fontmill.fonts.files import read_faces
+from fontmill.fonts.glyph import LETTERS
+from fontmill_jobs.corpus.sources import add_sources
+from fontmill_jobs.steps import run_job
+from tests.lib.fonts.built import bars, open_font
+
+
+def features(run):
+    rows = run.lake.require("features").table("font_features").to_pylist()
+    return {row["font_id"]: row for row in rows}
+
+
+def build(run):
+    for job in ("rebuild_corpus", "extract_features"):
+        assert run_job(run, job).state == "published"
+    return run.lake.require("features").manifest.notes
+
+
+def test_only_new_faces_are_embedded_and_a_named_face_takes_its_file(run, tmp_path):
+    fonts, pdf = tmp_path / "fonts", pymupdf.open()
+    fonts.mkdir()
+    (fonts / "a.TTF").write_bytes(open_font("figo"))
+    (fonts / "broken.otf").write_bytes(open_font("figo")[:500])
+    page = pdf.new_page()
+    page.insert_text((72, 72), "Named, and not embedded: " + LETTERS)
+    pdf.xref_set_key(page.get_fonts()[0][0], "BaseFont", "/Ubuntu-Bold")
+    pdf.save(tmp_path / "named.pdf")
+    add_sources(run.lake, [str(tmp_path / "named.pdf")], [str(fonts)])
+    build(run)
+    before = features(run)
+    assert before.keys() == {"FiraGO"}  # MuPDF's substitute is never drawn as Ubuntu
+    files = run.lake.require("corpus").table("font_files").to_pylist()
+    assert [bool(row["reason"]) for row in files] == [False, True]
+    assert run_job(run, "extract_features").state == "unchanged"
+
+    (fonts / "b.ttf").write_bytes(open_font("ubuntubo"))
+    notes = build(run)
+    assert (notes["faces_rendered"], notes["faces_embedded"]) == (1, 1)
+    assert features(run)["FiraGO"] == before["FiraGO"]
+    [direct] = portray(read_faces(open_font("ubuntubo")), shipped_weights())["features"].to_pylist()
+    assert np.dot(direct, features(run)["Ubuntu-Bold"]["features"]) == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.usefixtures("with_corpus")
+def test_too_few_designs_skip_the_encoder(run):
+    outcome = run_job(run, "train_encoder")
+    assert outcome.state == "skipped"
+    assert "Add font files" in outcome.reason
+
+
+def test_a_trained_encoder_resumes_and_replaces_every_feature(make_run, tmp_path, monkeypatch):
+    fonts, random = tmp_path / "fonts", np.random.default_rng(0)
+    fonts.mkdir()
+    for number in range(60):
+        family = "".join(random.choice(list("ghkmnpqrsvwz"), 7)).capitalize()
+        heights = dict(zip(LETTERS, random.integers(500, 1600, len(LETTERS)).tolist(), strict=True))
+        (fonts / f"{number}.ttf").write_bytes(bars(family, heights))
+    settings = {"encoder.steps": 6, "encoder.checkpoint_steps": 2, "encoder.batch_families": 8}
+    run = make_run(settings, accept_change=True)
+    add_sources(run.lake, fonts=[str(fonts)])
+    build(run)
+
+    def stopped(self, whole=Trainer.run):
+        for step in whole(self):
+            yield step
+            if step.number == 3:
+                raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Trainer, "run", stopped)
+        run_job(run, "train_encoder")
+    assert run_job(run, "train_encoder").state == "published"
+    trained = run.lake.require("encoder")
+    assert trained.manifest.notes["resumed_at_step"] == 2
+
+    assert run_job(run, "extract_features").state == "published"
+    assert run.lake.require("features").manifest.notes["faces_embedded"] == 60
+    assert {row["encoder_id"] for row in features(run).values()} == {encoder_id(trained.file(WEIGHTS_FILE))}
