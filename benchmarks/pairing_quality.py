@@ -28,7 +28,7 @@ METRICS = ("accuracy", "recall_at_10", "cross_family_accuracy", "cross_family_re
 def score(catalogue: Catalogue, pairs: Pairs, column: tuple[str, str]) -> Outcomes:
     split, setting = column
     with threadpool_limits(1):
-        folds = list(folds_of(catalogue, pairs, split, setting, PairingSettings(all_folds=True)))
+        folds = list(folds_of(catalogue, pairs, split, setting, PairingSettings()))
         return evaluate(folds, split == "family")
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from fontmill.lake.manifest import Check
 from fontmill.lake.version import Draft, Version
 from fontmill.pairing import rivalry, storage, tables, votes
 from fontmill.pairing.catalogue import Catalogue
-from fontmill.pairing.evaluation import evaluate, folds_of, require_enough
+from fontmill.pairing.evaluation import evaluate, folds_of, require_enough, to_score
 from fontmill.pairing.inputs import read_catalogue, read_pairs
 from fontmill.pairing.model import Model
 from fontmill.pairing.pairs import Pairs
@@ -90,11 +90,12 @@ def _evaluate(
     trials, done = {}, 0
     with run.progress.stage("Scoring pairing methods", len(rounds), "splits", lambda: done):
         for task, split, setting in rounds:
-            folds = list(folds_of(catalogue, tasks[task], split, setting, settings))
+            unscored = folds_of(catalogue, tasks[task], split, setting, settings)
+            folds = to_score(unscored, tasks[task], settings)
             outcomes = evaluate(folds, split == "family", settings.seed)
             scores += tables.score_rows(outcomes, settings.seed, task=task, split=split, setting=setting)
             if (split, setting) == ("header", "full"):
-                trials[task] = rivalry.trials_of(folds)
+                trials[task] = rivalry.trials_of(chain(folds, unscored))
             done += 1
     if not scores:
         raise TooLittleData(

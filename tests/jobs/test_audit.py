@@ -43,7 +43,7 @@ def audit(fontmill, tmp_path):
 def test_the_sheet_shows_pages_with_their_boxes_and_makes_no_lake(audit, tmp_path):
     printed, sheet = audit(CASES, "--pages", 5)
 
-    assert "19 parsed" in printed.err
+    assert "20 parsed" in printed.err
     assert sheet.count("data:image/jpeg") == sheet.count('<rect class="body"') == 5
     assert str(CASES) not in sheet
     assert not (tmp_path / "lake").exists()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +72,7 @@ def require_enough(catalogue: Catalogue, pairs: Pairs) -> Pairs:
 def folds_of(
     catalogue: Catalogue, pairs: Pairs, split: str, setting: str, settings: PairingSettings
 ) -> Iterator[Fold]:
-    """A model for each fold that is to be scored. A fold that leaves too little to learn from is passed over."""
+    """A model for each fold, fitted when it is asked for. One that leaves too little to learn from is passed over."""
     by_family = split == "family"
     pairs = pairs.reversed() if split == "partner" else pairs
     folds = outer_folds(catalogue, by_family)
@@ -87,8 +88,10 @@ def folds_of(
             yield Fold(
                 fit(catalogue, training, settings.seed, by_family), test, np.flatnonzero(folds == fold)
             )
-            if not settings.all_folds and len(pairs) >= SMALL_LIST:
-                return
+
+
+def to_score(folds: Iterator[Fold], pairs: Pairs, settings: PairingSettings) -> list[Fold]:
+    return list(islice(folds, None if settings.all_folds or len(pairs) < SMALL_LIST else 1))
 
 
 def evaluate(folds: Sequence[Fold], by_family: bool, seed: int = 0) -> Outcomes:

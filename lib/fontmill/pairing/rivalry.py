@@ -4,7 +4,7 @@ A published model has learned from all of its pairs, so each version also keeps 
 twins from the evaluation. Folds follow from names: no twin of either version saw any pair of these headers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from fontmill.pairing.measures import best_first
 from fontmill.pairing.pairs import blocks
 
 MOST_UNPAIRED = 300
+ENOUGH_HEADERS = 100
 FEWEST_HEADERS = 10
 MARGIN = 0.01
 """A model is clearly worse if the whole 95% interval of its gain lies below minus this."""
@@ -31,17 +32,20 @@ class Trial(NamedTuple):
 Trials = dict[str, Trial]
 
 
-def trials_of(folds: Sequence[Fold]) -> Trials:
-    trials = {}
+def trials_of(folds: Iterable[Fold]) -> Trials:
+    """Of as many folds as it takes: one fold of a short list could not tell a model of noise from a good one."""
+    trials, tested = {}, 0
     for fold in folds:
         catalogue, candidates = fold.model.paper.catalogue, fold.model.paper.pairs.distinct_partners
         # Faces with no pair here are ranked too, since the other version may have pairs for them.
-        headers = np.union1d(fold.test.distinct_queries, fold.held_out[: MOST_UNPAIRED // len(folds)])
+        headers = np.union1d(fold.test.distinct_queries, fold.held_out[:MOST_UNPAIRED])
         for run in blocks(headers, len(candidates)):
             best = candidates[best_first(fold.model.scores(run, candidates)["blend"], 10)]
             for header, ranked, partners in zip(run, best, fold.test.matrix[run].tolil().rows, strict=True):
                 names = catalogue.ids[ranked].tolist(), catalogue.ids[partners].tolist()
                 trials[str(catalogue.ids[header])] = Trial(*names)
+        if (tested := tested + len(fold.test.distinct_queries)) >= ENOUGH_HEADERS:
+            break
     return trials
 
 

@@ -42,7 +42,7 @@ def is_undisturbed(with_corpus, run, documents):
 
 
 def is_pdf_read(request):
-    return request.method == "GET" and "/pdfs/" in request.path
+    return request.method == "GET" and request.path.endswith(".pdf")
 
 
 def kill_sender(request):

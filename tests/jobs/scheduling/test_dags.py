@@ -40,7 +40,7 @@ def test_every_dag_loads_and_is_wired_by_assets(tmp_path):
         assert "fails" in dag["doc"]
         assert all(dag["params"].values())
         assert all(retries and has_time_out for _, retries, has_time_out, _ in dag["tasks"])
-    assert {name: dag["tasks"][-1][3] for name, dag in dags.items()} == {
+    assert {name: [asset for task in dag["tasks"] for asset in task[3]] for name, dag in dags.items()} == {
         "rebuild_corpus": ["fontmill/corpus"],
         "extract_features": ["fontmill/features"],
         **{

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fontmill.pairing import measures
-from fontmill.pairing.evaluation import evaluate, folds_of
+from fontmill.pairing.evaluation import evaluate, folds_of, to_score
 from fontmill.pairing.pairs import Pairs
 from fontmill.pairing.settings import PairingSettings
 from fontmill.pairing.training import best_threshold
@@ -12,7 +12,8 @@ from tests.lib.pairing.worlds import cyclic_world, random_world
 
 
 def figures(catalogue, pairs, split="header", setting="full", **settings):
-    folds = list(folds_of(catalogue, pairs, split, setting, PairingSettings(**settings)))
+    chosen = PairingSettings(**settings)
+    folds = to_score(folds_of(catalogue, pairs, split, setting, chosen), pairs, chosen)
     return folds, {
         (method, metric): e for method, metric, e, _ in evaluate(folds, split == "family").figures(0)
     }

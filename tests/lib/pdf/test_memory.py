@@ -12,6 +12,7 @@ from pymupdf import mupdf
 
 from fontmill.fonts.files import read_faces
 from fontmill.fonts.glyph import CHARACTERS
+from fontmill.fonts.outline import trace
 from fontmill.pdf import memory
 from fontmill.pdf.document import parse_pdf
 from fontmill.pdf.settings import DetectSettings
@@ -77,9 +78,14 @@ def test_outlines_are_those_of_the_embedded_font(name):
 
     (glyphs,) = parse_pdf(document.tobytes(), DetectSettings()).faces.values()
 
-    (originals,) = read_faces(font.buffer).values()
+    if name == "tiro":  # a bare CFF, which is no kind of font file
+        outlines = {each: trace(font.this, font.has_glyph(ord(each))) for each in CHARACTERS}
+    else:
+        outlines = {
+            each.character: each.outline for face in read_faces(font.buffer).values() for each in face
+        }
     assert len(glyphs) == len(CHARACTERS)
-    for glyph, original in zip(glyphs, sorted(originals), strict=True):
-        area, bounds = measure(original.outline)
+    for glyph in glyphs:
+        area, bounds = measure(outlines[glyph.character])
         assert measure(glyph.outline) == (pytest.approx(area, rel=0.015), pytest.approx(bounds, abs=1.5))
-        assert glyph.advance == pytest.approx(original.advance, abs=1)
+        assert glyph.advance == pytest.approx(1000 * font.glyph_advance(ord(glyph.character)), abs=1)

@@ -64,7 +64,7 @@ def test_the_papers_filters_on_readers(read, column, ann, bob):
         ({"readings": "reader_id,font,wpm"}, "has no rows"),
         ({"fonts": "font,x_height\nArial,8"}, "no row for 'Times'"),
         (
-            {"preferences": "reader_id,font_a,font_b,winner\nann,Arial,Times,Impact"},
+            {"preferences": "reader_id,font_a,font_b,winner\nann,Arial,Arial,Times"},
             "neither font_a nor font_b",
         ),
     ],

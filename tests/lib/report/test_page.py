@@ -86,7 +86,7 @@ def test_the_budget_goes_to_the_most_used_faces_first(lake, monkeypatch):
     monkeypatch.setattr(page, "DATA_BYTES", (len(sizes[0]) + len(sizes[1]) // 2) * 3 // 4)
     counts = Counter(face for batch in carried(render(lake), "specimens") for face in batch["face"])
     assert counts[0] == 15
-    assert counts[6] == specimens.FIRST_GLYPHS
+    assert counts[7] == specimens.FIRST_GLYPHS
 
 
 def test_too_large_an_index_keeps_the_most_used_faces(lake, monkeypatch):
