@@ -10,6 +10,7 @@ from fontmill.pdf.wording import Cues
 
 _WIDEST_GAP = 2.5
 """In ems of the header."""
+_LINE_GAP = 0.5
 _BYLINE = re.compile(
     r"""^(?i:by|par|von|por|ver\.|v\.?\ ?\d|prepared|presented|submitted)\b | ^["“„«] | [*∗†‡]
       | (?i:\bauthors?:|\bversion\ \d) | \b[A-Z]\.[- ]?[A-Z]""",
@@ -54,8 +55,16 @@ def subheader_confidence(
     )
     # At one size, only a lighter or sloped face on a line of its own has a lower rank.
     is_lesser = (cues["italic"][sub] | ~blocks.is_bold[below.block]) & blocks.is_bold[own] & ~cues["italic"]
+    is_lesser &= (below.distance > _LINE_GAP * size) | (
+        cues["much_larger"] == 0
+    )  # a title may change face as it wraps
     is_lesser |= cues["numbered"] & cues["numbered"][sub] & (blocks.style[below.block] != blocks.style[own])
     is_pair &= blocks.size[below.block] < np.where(is_lesser, 1.02, 0.95) * size
+    is_pair &= (blocks.style[below.block] != blocks.style[layout.bodies.usual]) | (layout.bodies.usual < 0)
+    # Much of it in another face makes it a glossary's entry or a formula, and leaves its font in doubt.
+    is_pair &= cues["numbered"][sub] | (
+        blocks.face_count[below.block] > 0.7 * blocks.glyph_count[below.block]
+    )
 
     # A cover's title leads into no prose, so it is known by its size alone.
     is_title = (size >= layout.page_maximum(size)) & (cues["much_larger"] > 0.3)
@@ -66,12 +75,14 @@ def subheader_confidence(
     for index in np.flatnonzero(confidence > 0.05).tolist():
         header, subheader = layout.wording(own.item(index)), layout.wording(below.block.item(index))
         is_plain_under_title = (
-            is_title[index] and not cues["numbered"][index] and not cues["bold"][sub[index]]
+            cues["much_larger"][index] > 0.3 and not cues["numbered"][index] and not cues["bold"][sub[index]]
         )
+        first = blocks.first.item(below.block.item(index))
+        first_line = layout.text[layout.lines.text_start.item(first) : layout.lines.text_end.item(first)]
         if (
             _BYLINE.search(subheader)
             or _CONTINUES.search(header)
-            or (is_plain_under_title and _is_names(subheader))
+            or (is_plain_under_title and _is_names(first_line))
         ):
             confidence[index] *= 0.1
     return confidence

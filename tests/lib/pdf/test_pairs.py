@@ -142,6 +142,7 @@ def test_fake_bold_struck_glyph_by_glyph():
         ("Readings from the North Pier", "Times-Italic", 13, True),
         ("1.1 Calm weeks", "Helvetica-Bold", 12, True),
         ("and What They Mean", "Helvetica-Bold", 20, False),
+        ("A Report from the North Pier", "Times-Italic", 20, False),
         ("Ada Keeper and Ben Pilot", "Times-Roman", 13, False),
         ("March 3, 2021", "Times-Roman", 13, False),
         ("keeper@example.org", "Times-Roman", 13, False),
@@ -152,6 +153,12 @@ def test_the_line_under_a_title(text, font, size, is_subheader):
     parsed = parse(TITLE + line(text, 60, 224, font, size) + paragraph(255))
 
     assert [sub for _, sub in subheaders(parsed)] == [text] * is_subheader
+
+
+def test_an_author_with_an_address_is_no_subheader():
+    address = lines(["Ada Keeper", "School of tides and currents"], 60, 228, size=13)
+
+    assert subheaders(parse(TITLE + address + paragraph(275))) == []
 
 
 def test_a_cover_has_a_subheader_and_one_pair_a_document_is_primary():
