@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from sklearn.linear_model import RidgeCV
 from sklearn.metrics import average_precision_score
-from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.model_selection import KFold, cross_val_predict
 
 from benchmarks.image_models import MODELS, ImageModel
 from fontmill.encoder.portraits import specimens_of
@@ -62,8 +62,11 @@ class Tasks:
         names, specimens = specimens_of(found)
         return specimens, np.array([rows[name.split()[0]] for name in names])
 
-    def identity(self, model) -> str:
-        """Twelve random letters against one face of every family, described by twelve others."""
+    def identity(self, model) -> list[str]:
+        """Twelve random letters against one face of every family, described by twelve others.
+
+        First among all the families, many of which are clones, then among those that have tags.
+        """
         random, slots = np.random.default_rng(0), self.slots[self.plainest]
         drawn = np.take_along_axis(slots, np.argsort(random.random(slots.shape) + (slots < 0)), axis=1)
         known = embed_slots(model, self.faces.specimens, drawn[:, :TYPICAL_LETTERS])
@@ -71,7 +74,11 @@ class Tasks:
         rest = drawn[queries, TYPICAL_LETTERS:]
         rest = np.take_along_axis(rest, np.argsort(random.random(rest.shape) + (rest < 0)), axis=1)
         asked = embed_slots(model, self.faces.specimens, rest[:, :TYPICAL_LETTERS])
-        return self._hits(self.plainest[queries], self.plainest[(asked @ known.T).argmax(axis=1)], len(known))
+        cosines, lines = asked @ known.T, []
+        for is_in in (np.ones(len(known), bool), np.isin(self.plainest, self.tagged)):
+            best = self.plainest[is_in][cosines[is_in[queries]][:, is_in].argmax(axis=1)]
+            lines.append(self._hits(self.plainest[queries[is_in[queries]]], best, is_in.sum()))
+        return lines
 
     def real_subsets(self, model, whole) -> str:
         best = (model.embed(self.subsets) @ whole.T).argmax(axis=1)
@@ -85,7 +92,7 @@ class Tasks:
         return f"family {family:.1%}, design {design:.1%}; {len(queries)} queries among {among:,}"
 
     def style(self, whole) -> str:
-        """A ridge probe in five folds of designs. Chance is each tag's share of the families."""
+        """A ridge probe in five folds of families. Chance is each tag's share of the families."""
         of_family = [self.tags[fold(family)] for family in self.faces.families[self.tagged]]
         names = [
             tag
@@ -94,10 +101,8 @@ class Tasks:
         ]
         truth = np.array([[tag in tags for tag in names] for tags in of_family])
         features = whole[self.tagged] - whole[self.tagged].mean(axis=0)
-        probe, folds = RidgeCV(np.logspace(-3, 2, 11)), GroupKFold(5, shuffle=True, random_state=0)
-        scores = cross_val_predict(
-            probe, features, truth * 1.0, groups=self.faces.designs[self.tagged], cv=folds
-        )
+        probe, folds = RidgeCV(np.logspace(-3, 2, 11)), KFold(5, shuffle=True, random_state=0)
+        scores = cross_val_predict(probe, features, truth * 1.0, cv=folds)
 
         def precision(rows) -> float:
             has_any = truth[rows].any(axis=0)

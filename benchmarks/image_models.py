@@ -22,10 +22,12 @@ class ImageModel:
 
     @torch.inference_mode()
     def embed(self, specimens: Specimens) -> np.ndarray:
-        places = np.arange(len(specimens.owners)) - np.searchsorted(specimens.owners, specimens.owners)
+        order = np.argsort(specimens.owners, kind="stable")
+        owners, images = specimens.owners[order], specimens.images[order]
+        places = np.arange(len(owners)) - np.searchsorted(owners, owners)
         shown = places < SIDE**2
         cells = np.zeros((specimens.face_count, SIDE**2, IMAGE_PX, IMAGE_PX), np.uint8)
-        cells[specimens.owners[shown], places[shown]] = specimens.images[shown]
+        cells[owners[shown], places[shown]] = images[shown]
         grids = cells.reshape(-1, SIDE, SIDE, IMAGE_PX, IMAGE_PX).swapaxes(2, 3)
         grids = torch.from_numpy(grids.reshape(-1, 1, SIDE * IMAGE_PX, SIDE * IMAGE_PX))
         features = []
