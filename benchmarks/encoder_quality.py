@@ -62,7 +62,7 @@ class Tasks:
         names, specimens = specimens_of(found)
         return specimens, np.array([rows[name.split()[0]] for name in names])
 
-    def identity(self, model) -> list[str]:
+    def identity(self, model) -> str:
         """Twelve random letters against one face of every family, described by twelve others.
 
         First among all the families, many of which are clones, then among those that have tags.
@@ -78,7 +78,7 @@ class Tasks:
         for is_in in (np.ones(len(known), bool), np.isin(self.plainest, self.tagged)):
             best = self.plainest[is_in][cosines[is_in[queries]][:, is_in].argmax(axis=1)]
             lines.append(self._hits(self.plainest[queries[is_in[queries]]], best, is_in.sum()))
-        return lines
+        return "\n    with tags: ".join(lines)
 
     def real_subsets(self, model, whole) -> str:
         best = (model.embed(self.subsets) @ whole.T).argmax(axis=1)

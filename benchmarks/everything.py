@@ -88,12 +88,8 @@ def measure(folder: Path, args: argparse.Namespace, every: int):
     names["font_file"] = str(args.new_font.resolve())
     for command in COMMANDS:
         if "{header}" in command:
-            [[names["header"]]] = (
-                open_lake(folder / "lake")
-                .sql("SELECT mode(header_font) FROM pair_counts")
-                .to_pydict()
-                .values()
-            )
+            commonest = open_lake(folder / "lake").sql("SELECT mode(header_font) FROM pair_counts")
+            names["header"] = commonest[0][0].as_py()
         arguments = [word.format(**names) for word in shlex.split(command)]
         yield f"fontmill {command}", timed(folder, "-m", "fontmill_jobs", *arguments)[0]
     for call in CALLS:

@@ -119,6 +119,18 @@ def numbers(
     return values
 
 
+def whole_numbers(table: pa.Table, column: str, *, least: int, blanks: bool = False) -> NDArray[np.float64]:
+    """Beside counts that have no mark at all, 1,200 and 1.200 are both twelve hundred."""
+    cells = table[column]
+    if any(cell.isdigit() for cell in cells.to_pylist()):
+        cells = pc.replace_substring_regex(cells, r"^([1-9]\d{0,2})[.,](\d{3})$", r"\1\2")
+    plain = table.set_column(table.column_names.index(column), column, cells)
+    values = numbers(plain, column, between=(least, 1e6), blanks=blanks)
+    for row in np.flatnonzero(values % 1 > 0):
+        raise bad_cell(table, column, int(row), "is not a whole number")
+    return values
+
+
 def flags(table: pa.Table, column: str) -> NDArray[np.float64]:
     """A column of yes and no, as 1 and 0. An empty cell is NaN."""
     cells = [cell.lower() for cell in table[column].to_pylist()]

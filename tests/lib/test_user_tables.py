@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fontmill.errors import FontmillError
-from fontmill.user_tables import find_table, flags, numbers, read_table, spellings
+from fontmill.user_tables import find_table, flags, numbers, read_table, spellings, whole_numbers
 
 CLEAN = {"reader_id": ["a", "b, c"], "age": ["30", "41"]}
 
@@ -128,3 +128,12 @@ def test_a_table_is_found_by_its_name_unless_there_are_two(tmp_path):
     (tmp_path / "readers.parquet").touch()
     with pytest.raises(FontmillError, match="Keep one"):
         find_table(tmp_path, "readers")
+
+
+@pytest.mark.parametrize(
+    ("cells", "counts"), [("3\n1.200", [3, 1200]), ("3\n1,000", [3, 1000]), ("3.000\n1.000", [3, 1])]
+)
+def test_whole_numbers_with_a_mark_for_thousands(tmp_path, cells, counts):
+    (tmp_path / "counts.csv").write_text(f"count\n{cells}")
+    table = read_table(tmp_path / "counts.csv", ["count"])
+    assert whole_numbers(table, "count", least=1).tolist() == counts

@@ -5,6 +5,7 @@ dotted, like `pairing.pairs`, is that setting.
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -31,6 +32,10 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a font's name may lie outside the terminal's code page
     try:
         _execute(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

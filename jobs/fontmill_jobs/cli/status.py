@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 FAILURES = """
     SELECT *, count(*) AS files FROM (
         SELECT status, reason FROM documents WHERE status <> 'parsed'
-        UNION ALL SELECT outcome, reason FROM locations WHERE outcome <> 'read'
+        UNION ALL SELECT outcome, reason FROM locations WHERE outcome NOT IN ('read', 'page')
         UNION ALL SELECT 'font file', reason FROM font_files WHERE reason IS NOT NULL
     ) GROUP BY ALL ORDER BY files DESC, status, reason LIMIT 20
 """

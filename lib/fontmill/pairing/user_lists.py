@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from fontmill.errors import FontmillError
-from fontmill.pairing.catalogue import Catalogue, Floats, Rows
+from fontmill.pairing.catalogue import Catalogue, Rows
 from fontmill.pairing.lookup import Names
 from fontmill.pairing.pairs import Pairs
 from fontmill.pairing.votes import Votes
-from fontmill.user_tables import bad_cell, numbers, read_table
+from fontmill.user_tables import bad_cell, read_table, whole_numbers
 
 PARTNER_COLUMNS = {"header_body": "body", "header_subheader": "subheader"}
 
@@ -34,7 +34,7 @@ class UserLists:
             raise bad_cell(table, "header", int(row), "has no body")
         counts = np.ones(len(table))
         if "count" in table.column_names:
-            counts = np.nan_to_num(_whole_numbers(table, "count", least=1, blanks=True), nan=1)
+            counts = np.nan_to_num(whole_numbers(table, "count", least=1, blanks=True), nan=1)
         headers, tasks = self._rows(table, "header"), {}
         for task, name in columns.items():
             partners = self._rows(table, name, blanks=True)
@@ -57,7 +57,7 @@ class UserLists:
             path, ["header", "body_a", "body_b", "votes_a", "votes_b"], ["source_a", "source_b"]
         )
         faces = np.column_stack([self._rows(table, name) for name in ("header", "body_a", "body_b")])
-        counts = np.column_stack([_whole_numbers(table, name, least=0) for name in ("votes_a", "votes_b")])
+        counts = np.column_stack([whole_numbers(table, name, least=0) for name in ("votes_a", "votes_b")])
         if {"source_a", "source_b"} <= set(table.column_names):
             sources = np.column_stack([_filled(table, name) for name in ("source_a", "source_b")])
         else:
@@ -80,10 +80,3 @@ def _filled(table: pa.Table, column: str) -> list[str]:
     if "" in cells:
         raise bad_cell(table, column, cells.index(""), "is empty")
     return cells
-
-
-def _whole_numbers(table: pa.Table, column: str, least: int, blanks: bool = False) -> Floats:
-    values = numbers(table, column, between=(least, 1e6), blanks=blanks)
-    for row in np.flatnonzero(values % 1 > 0):
-        raise bad_cell(table, column, int(row), "is not a whole number")
-    return values

@@ -1,6 +1,7 @@
 """Texts with the share of votes that each font got, and the files that hold them."""
 
 import hashlib
+import re
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,20 +15,12 @@ from fontmill.text.votes import Ballot, tally
 from fontmill.user_tables import MISSING, bad_cell, find_table, flags, fold, numbers, read_table, spellings
 
 SPLITS = {"train": "train", "dev": "dev", "val": "dev", "valid": "dev", "validation": "dev", "test": "test"}
+_WORDING = re.compile(r"(?!(?<=[\d.,])[eE][+-]?\d)[^\W\d_]")
+"""A letter that is not the e of 5e-01."""
 CHOICES = ("first", "second", "third")
 NOT_FONTS = {
-    "text",
-    "split",
-    "num",
-    "id",
-    "index",
-    "unnamed0",
-    "indexlevel0",
-    "textid",
-    "note",
-    "notes",
-    "comment",
-    "comments",
+    *("text", "split", "num", "id", "index", "unnamed0", "indexlevel0", "textid"),
+    *("note", "notes", "comment", "comments"),
 }
 PUBLIC_TEXTS_DIGEST = "9a879a8b59fc20ffdb7bb9158fe17cb2017a63547ef3b93df56fab9ae107f6dc"
 PUBLIC_FONTS = (
@@ -127,6 +120,10 @@ def _read_file(path: Path, split: str, min_annotators: int) -> LabelledTexts:
     counts = np.zeros((len(texts), len(labels)))
     for column, label in enumerate(labels):
         counts[:, column] = np.nan_to_num(numbers(table, label, between=(0, np.inf), blanks=True))
+    if fold(texts[-1]).endswith(("total", "sum")) and np.allclose(
+        counts[-1], counts[:-1].sum(axis=0), rtol=0.01
+    ):
+        texts, splits, counts = texts[:-1], splits[:-1], counts[:-1]
     totals = counts.sum(axis=1, keepdims=True)
     if labels and not totals.all():
         raise bad_cell(table, "text", int(totals.argmin()), "has no votes")
@@ -136,7 +133,7 @@ def _read_file(path: Path, split: str, min_annotators: int) -> LabelledTexts:
 def _is_prose(table: pa.Table, column: str) -> bool:
     """Whether a column holds remarks. One with a single number in it is a font's, and its other cells are errors."""
     cells = {cell for cell in table[column].to_pylist() if cell.lower() not in MISSING}
-    return bool(cells) and all(any(map(str.isalpha, cell)) for cell in cells)
+    return bool(cells) and all(_WORDING.search(cell) for cell in cells)
 
 
 def _ballots(table: pa.Table, path: Path) -> list[Ballot]:

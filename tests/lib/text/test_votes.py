@@ -81,3 +81,11 @@ def test_rebalancing_favours_rare_fonts_and_leaves_the_test_texts_alone():
     assert len(balanced.only("train").texts) == 100
     assert balanced.only("train").shares[:, 2].mean() > shares[:100, 2].mean()
     assert list(balanced.only("test").texts) == list(texts[100:])
+
+
+def test_exponents_are_numbers_and_a_row_of_totals_is_no_text(tmp_path):
+    (tmp_path / "texts.csv").write_text(
+        "text,Arial,Lora\nSale,7.5e-01,0.25\nReport,5E-01,0.5\nTotal,1.25e+00,0.75\n"
+    )
+    data = read_labelled(tmp_path / "texts.csv")
+    assert (data.texts.tolist(), data.shares.tolist()) == (["Sale", "Report"], [[0.75, 0.25], [0.5, 0.5]])
