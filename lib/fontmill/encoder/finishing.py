@@ -14,25 +14,19 @@ from fontmill_schemas.faces import CATEGORIES
 TYPICAL_LETTERS = 12
 """The median number of lower-case letters that a PDF embeds of a font."""
 _MOST_DRAWS = 8000
-_SHRINKAGE = 0.1
-_FLATTENING = 0.25
+_SHRINKAGE = 2.0
 _CATEGORY_C = 10.0
 
 
 def fit_whitening(encoder: Encoder, sampler: Sampler, seed: int) -> None:
-    """Damps the directions in which a face's mean moves with its letters (within-class normalisation).
-
-    The few directions in which faces differ most, such as weight, are then damped in part too, so that they
-    don't decide every cosine.
-    """
+    """Damps the directions in which a face's mean moves with its letters (within-class normalisation)."""
     random = np.random.default_rng(seed)
     slots = sampler.slots[sampler.faces(min(_MOST_DRAWS, 4 * len(sampler.slots)), random)]
     first, second = (_means_of_draws(encoder, sampler.specimens, slots, random) for _ in range(2))
     both = torch.cat([first, second])
     within = torch.cov((first - second).T) / 2
-    identity = torch.eye(len(within), dtype=within.dtype)
-    matrix = _power(within + (_SHRINKAGE * within.diag().mean() + 1e-9) * identity, -0.5)
-    matrix = matrix @ _power(torch.cov((both @ matrix).T) + identity, -_FLATTENING)
+    values, vectors = torch.linalg.eigh(within)
+    matrix = vectors / (values + _SHRINKAGE * values.mean() + 1e-9).sqrt() @ vectors.T
     matrix /= matrix.abs().max()  # features are normalised, so any scale will do, and this one suits float16
     _assign(encoder.network.whitening, matrix.T, -both.mean(0) @ matrix)
 
@@ -64,11 +58,6 @@ def fit_categories(
 
     optimizer.step(loss)
     _assign(encoder.network.categories, matrix, bias + absent)
-
-
-def _power(symmetric: torch.Tensor, exponent: float) -> torch.Tensor:
-    values, vectors = torch.linalg.eigh(symmetric)
-    return vectors * values**exponent @ vectors.T
 
 
 @torch.no_grad()

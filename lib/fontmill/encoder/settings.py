@@ -16,7 +16,7 @@ class FeatureSettings(Section, frozen=True):
 
 class EncoderSettings(Section, frozen=True):
     device: Device = "auto"
-    steps: Annotated[int, Meta(ge=1, description="Training steps.")] = 6_500
+    steps: Annotated[int, Meta(ge=1, description="Training steps.")] = 9_000
     batch_families: Annotated[int, Meta(ge=2, description="Families in a step, two faces of each.")] = 128
     learning_rate: Annotated[float, Meta(gt=0, description="The peak of the schedule.")] = 0.003
     checkpoint_steps: Annotated[int, Meta(ge=1, description="Steps between checkpoints.")] = 250
