@@ -51,8 +51,8 @@ def job(run: Run, source: Path) -> int:
     store.delete("staging")
     listing = list_sources(run.spark, store, "staging/list", [str(source)], (".pdf",), read_exclusions([]))
     extraction = Extraction(document_parser(detect), run.settings.parse.max_file_mb * 10**6)
-    files = parse_listed(run, listing, document_shards(store, detect), extraction, "PDFs")
-    return files.agg(F.sum("page_count")).first()[0]
+    with parse_listed(run, listing, document_shards(store, detect), extraction, "PDFs") as files:
+        return files.agg(F.sum("page_count")).first()[0]
 
 
 def recipe(run: Run, source: Path, with_images: bool) -> None:

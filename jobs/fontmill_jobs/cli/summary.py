@@ -6,7 +6,6 @@ from pathlib import Path
 
 from fontmill.lake.lake import Lake
 from fontmill.lake.version import Version
-from fontmill.report.page import write_report
 from fontmill_jobs.cli.output import printable
 from fontmill_jobs.progress import duration
 from fontmill_jobs.run import Outcome
@@ -16,6 +15,8 @@ SAMPLE_NOTICE = "SAMPLE: these results come from generated data, and say nothing
 
 def print_summary(lake: Lake, outcomes: Sequence[Outcome], log: Path) -> None:
     """Refreshes the report too."""
+    from fontmill.report.page import write_report
+
     for line in _lines(lake, outcomes, write_report(lake), log):
         print(printable(line))
 

@@ -2,12 +2,10 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 
-import msgspec
-import pyarrow as pa
 from pyspark.sql import SparkSession
 
 from fontmill.errors import FontmillError
@@ -17,9 +15,7 @@ from fontmill.sources.exclusions import Exclusions
 from fontmill.sources.listing import expand
 from fontmill.sources.location import LOCATION_SCHEMA, STORED, Location, to_arrow
 from fontmill_jobs.corpus.extraction import EXCLUDED
-from fontmill_jobs.spark.tables import map_items, partition_id
-
-REPORT = pa.schema([("report", pa.binary())])
+from fontmill_jobs.spark.tables import task_count
 
 
 @dataclass
@@ -51,26 +47,32 @@ def list_sources(
         if not total.pending:
             break
 
-        def list_some(nodes: Iterator[str], number: int = number) -> Iterator[pa.Table]:
-            part = Listing([f"{folder}/{number}-{partition_id()}.parquet"])
+        def list_some(task: int, nodes: Iterable[tuple[str, str]], number: int = number) -> Iterator[Listing]:
+            part = Listing([f"{folder}/{number}-{task}.parquet"])
             locations = _locations(nodes, part, store, suffixes, exclusions)
             batches = iter(lambda: list(islice(locations, 10_000)), [])
             try:
                 part.rows = write_parquet(store, part.keys[0], LOCATION_SCHEMA, map(to_arrow, batches))
             except FontmillError as error:
                 part.error = str(error)
-            yield pa.table([[msgspec.json.encode(part)]], REPORT)
+            yield part
 
-        nodes, total.pending = [f"{source}\0{node}" for source, node in total.pending], []
-        for row in map_items(spark, nodes, list_some, REPORT).collect():
-            _merge(total, Listing(**msgspec.json.decode(row.report)))
+        # Without Spark's SQL engine, which takes seconds to warm up: a rebuild with nothing new needs only this.
+        nodes, total.pending = total.pending, []
+        spread = spark.sparkContext.parallelize(nodes, task_count(spark, len(nodes)))
+        for part in spread.mapPartitionsWithIndex(list_some).collect():
+            _merge(total, part)
     return total
 
 
 def _locations(
-    nodes: Iterator[str], part: Listing, store: Store, suffixes: tuple[str, ...], exclusions: Exclusions
+    nodes: Iterable[tuple[str, str]],
+    part: Listing,
+    store: Store,
+    suffixes: tuple[str, ...],
+    exclusions: Exclusions,
 ) -> Iterator[Location]:
-    for source, node in (item.split("\0", 1) for item in nodes):
+    for source, node in nodes:
         for found in expand(node, suffixes, skip=store.root, cache=store):
             if isinstance(found, str):
                 part.pending.append((source, found))

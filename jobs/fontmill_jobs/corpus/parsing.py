@@ -1,6 +1,7 @@
 """Parses, on Spark's workers, the listed files that no shard holds yet. No file's bytes reach the driver."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil
 
 import pyarrow as pa
@@ -27,7 +28,10 @@ SHARD_WEIGHT = (12_000_000, 250_000_000)
 SHARDS_PER_CORE = 24
 
 
-def parse_listed(run: Run, listing: Listing, shards: Shards, extraction: Extraction, unit: str) -> DataFrame:
+@contextmanager
+def parse_listed(
+    run: Run, listing: Listing, shards: Shards, extraction: Extraction, unit: str
+) -> Iterator[DataFrame]:
     """A row for each listed URI: its `outcome` and `listing_reason`, and its row of the shards' index."""
     fit_shuffles(run.spark, listing.rows)
     listed = read_files(run.spark, shards.store, listing.keys, LOCATION_SCHEMA)
@@ -50,9 +54,12 @@ def parse_listed(run: Run, listing: Listing, shards: Shards, extraction: Extract
         places = listed.select(*IDENTITY, "outcome", F.col("reason").alias("listing_reason"))
         resolved = places.join(index, IDENTITY, "left").persist()
         resolved.count()
-        return resolved
     finally:
         listed.unpersist()
+    try:
+        yield resolved
+    finally:
+        resolved.unpersist()
 
 
 def _index(run: Run, shards: Shards, keys: list[str], extraction: Extraction) -> DataFrame:
@@ -84,12 +91,11 @@ def _parse(run: Run, new: DataFrame, shards: Shards, extraction: Extraction, uni
 
     limits = Limits(run.settings.parse.deadline_seconds, run.settings.parse.max_memory_mb)
     done = run.spark.sparkContext.accumulator(0)
-    count_glyphs = unit == "font files"
 
     def parse_shard(batches: Batches) -> Batches:
         locations = [location for batch in batches for location in from_arrow(batch)]
         locations.sort(key=lambda location: (location.container, location.offset))
-        shards.add(locations, isolated(extraction, locations, limits), count_glyphs)
+        shards.add(locations, isolated(extraction, locations, limits))
         done.add(len(locations))
         yield pa.record_batch([[len(locations)]], schema=COUNT)
 

@@ -1,20 +1,23 @@
 """The steps of a corpus rebuild. Each can run in a process of its own, given the draft that the last one left."""
 
+from contextlib import ExitStack
+
 import msgspec
+from pyspark.sql import DataFrame
 
 from fontmill.errors import FontmillError
 from fontmill.fonts.files import FONT_SUFFIXES
 from fontmill.lake.duck import attach, connect
 from fontmill.lake.registry import Registry, read_registry
 from fontmill.lake.version import Draft
-from fontmill.sources.exclusions import read_exclusions
+from fontmill.sources.exclusions import Exclusions, read_exclusions
 from fontmill.sources.kinds import PDF_SUFFIXES
 from fontmill_jobs.build import closing_on_error, discard, fingerprint, publish, unchanged
 from fontmill_jobs.corpus import inventory
 from fontmill_jobs.corpus.assembly import assemble
 from fontmill_jobs.corpus.checks import input_checks
 from fontmill_jobs.corpus.extraction import Extraction, document_parser, parse_font_file
-from fontmill_jobs.corpus.listing import list_sources
+from fontmill_jobs.corpus.listing import Listing, list_sources
 from fontmill_jobs.corpus.parsing import parse_listed
 from fontmill_jobs.corpus.sample import retire_sample, sample_source
 from fontmill_jobs.corpus.shards import SHARD_LIST, Shards, document_shards, font_shards
@@ -46,16 +49,10 @@ def crawl_sources(run: Run) -> Outcome:
 
 def parse_documents(run: Run, draft: Draft) -> Outcome:
     """Lists the sources, parses what is new, and gates the account of what became of each file."""
-    store, notes, spark = draft.store, draft.manifest.notes, run.spark
+    store, notes, latest = draft.store, draft.manifest.notes, run.lake.latest(CORPUS.name)
     plan = msgspec.json.decode(store.get(draft.scratch("plan.json")) or b"", type=Registry)
     exclusions = read_exclusions(plan.exclusions)
-    with draft.timed("list"), run.progress.stage("Listing sources"):
-        pdfs = list_sources(spark, store, draft.scratch("pdfs"), plan.documents, PDF_SUFFIXES, exclusions)
-        fonts = list_sources(spark, store, draft.scratch("fonts"), plan.fonts, FONT_SUFFIXES, exclusions)
-    latest = run.lake.latest(CORPUS.name)
-    if not (pdfs.found + fonts.found) and (latest is None or latest.manifest.is_sample):
-        where, why = ", ".join(notes["sources"]), pdfs.obstacle or fonts.obstacle
-        raise FontmillError(f"No PDF or font file was found in {where}." + (f" {why}" if why else ""))
+    pdfs, fonts = _list(run, draft, plan, exclusions)
 
     shards, face_shards = document_shards(store, run.settings.detect), font_shards(store)
     notes["parsers"] = [shards.folder, face_shards.folder]
@@ -66,44 +63,56 @@ def parse_documents(run: Run, draft: Draft) -> Outcome:
         return Outcome(CORPUS.name, "unchanged", latest.id)
 
     max_bytes = run.settings.parse.max_file_mb * 10**6
-    with draft.timed("parse"):
-        extraction = Extraction(document_parser(run.settings.detect), max_bytes, exclusions.digests)
-        resolved = [parse_listed(run, pdfs, shards, extraction, "PDFs")]
-        if fonts.rows:
-            extraction = Extraction(parse_font_file, max_bytes, exclusions.digests)
-            resolved.append(parse_listed(run, fonts, face_shards, extraction, "font files"))
-    try:
+    with ExitStack() as cached:
+        with draft.timed("parse"):
+            extraction = Extraction(document_parser(run.settings.detect), max_bytes, exclusions.digests)
+            resolved = [cached.enter_context(parse_listed(run, pdfs, shards, extraction, "PDFs"))]
+            if fonts.rows:
+                extraction = Extraction(parse_font_file, max_bytes, exclusions.digests)
+                resolved.append(
+                    cached.enter_context(parse_listed(run, fonts, face_shards, extraction, "font files"))
+                )
         with draft.timed("inventory"), run.progress.stage("Recording the outcomes"):
-            files = [inventory.with_outcomes(frame) for frame in resolved]
-            summaries = [inventory.summarise(frame) for frame in files]
-            draft.manifest.fingerprint = fingerprint(
-                notes["parsers"], [summary.digest for summary in summaries]
-            )
-            if same := unchanged(run, CORPUS.name, draft.manifest.fingerprint):
+            if same := _record(
+                run, draft, [inventory.with_outcomes(frame) for frame in resolved], pdfs, fonts
+            ):
                 discard(draft)
                 return same
-            notes["unreadable"] = sum(summary.unreadable for summary in summaries)
-            draft.write_file(
-                SHARD_LIST, msgspec.json.encode([s for summary in summaries for s in summary.shards])
-            )
-            inventory.write_documents(files[0], draft, pdfs.rows)
-            if fonts.rows:
-                inventory.write_font_files(files[1], draft, fonts.rows)
-            else:
-                draft.write_part(FONT_FILES, 0, [])
-    finally:
-        for frame in resolved:
-            frame.unpersist()
-
     with run.progress.stage("Checking the documents"):
-        notes["files"] = {
-            source: (pdfs.found + fonts.found)[source]
-            for source in plan.documents + plan.fonts
-            if source in notes["sources"]
-        }
-        draft.manifest.checks += input_checks(run, draft, summaries[0])
         gate(run, draft, INVENTORY, "parse")
     return _pause(draft)
+
+
+def _list(run: Run, draft: Draft, plan: Registry, exclusions: Exclusions) -> tuple[Listing, Listing]:
+    store, notes, spark = draft.store, draft.manifest.notes, run.spark
+    with draft.timed("list"), run.progress.stage("Listing sources"):
+        pdfs = list_sources(spark, store, draft.scratch("pdfs"), plan.documents, PDF_SUFFIXES, exclusions)
+        fonts = list_sources(spark, store, draft.scratch("fonts"), plan.fonts, FONT_SUFFIXES, exclusions)
+    found, latest = pdfs.found + fonts.found, run.lake.latest(CORPUS.name)
+    if not found and (latest is None or latest.manifest.is_sample):
+        where, why = ", ".join(notes["sources"]), pdfs.obstacle or fonts.obstacle
+        raise FontmillError(f"No PDF or font file was found in {where}." + (f" {why}" if why else ""))
+    notes["files"] = {
+        source: found[source] for source in plan.documents + plan.fonts if source in notes["sources"]
+    }
+    return pdfs, fonts
+
+
+def _record(run: Run, draft: Draft, files: list[DataFrame], pdfs: Listing, fonts: Listing) -> Outcome | None:
+    """Writes what became of the PDFs and then the font files, unless it is what a version already holds."""
+    manifest, summaries = draft.manifest, [inventory.summarise(frame) for frame in files]
+    manifest.fingerprint = fingerprint(manifest.notes["parsers"], [summary.digest for summary in summaries])
+    if same := unchanged(run, CORPUS.name, manifest.fingerprint):
+        return same
+    manifest.notes["unreadable"] = sum(summary.unreadable for summary in summaries)
+    manifest.checks += input_checks(run, draft, summaries[0])
+    draft.write_file(SHARD_LIST, msgspec.json.encode([s for summary in summaries for s in summary.shards]))
+    inventory.write_documents(files[0], draft, pdfs.rows)
+    if fonts.rows:
+        inventory.write_font_files(files[1], draft, fonts.rows)
+    else:
+        draft.write_part(FONT_FILES, 0, [])
+    return None
 
 
 def assemble_tables(run: Run, draft: Draft) -> Outcome:

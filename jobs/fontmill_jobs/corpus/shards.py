@@ -64,6 +64,8 @@ class Shards:
 
     store: Store
     folder: str
+    counts_glyphs: bool = False
+    """Whether the index has the size of each face, by which one of its font files is chosen."""
 
     def keys(self) -> list[str]:
         return [entry.key for entry in self.store.list(self.folder) if entry.key.endswith(".files")]
@@ -87,9 +89,7 @@ class Shards:
         for suffix in ("files", "votes"):
             self.store.delete(f"{self.folder}/{shard}.{suffix}")
 
-    def add(
-        self, locations: Sequence[Location], results: Iterable[tuple[Any, Any]], count_glyphs: bool
-    ) -> None:
+    def add(self, locations: Sequence[Location], results: Iterable[tuple[Any, Any]]) -> None:
         """Writes a new shard from what `isolated` gave for an Extraction."""
         rows = []
         holders: dict[tuple, list[int]] = defaultdict(list)
@@ -104,7 +104,7 @@ class Shards:
                 location.size,
             )
             row["glyph_counts"] = (
-                {face: len(glyphs) for face, glyphs in faces.items()} if count_glyphs else {}
+                {face: len(glyphs) for face, glyphs in faces.items()} if self.counts_glyphs else {}
             )
             place = {"uri": location.uri, "size": location.size, "stamp": location.stamp}
             rows.append(row | place | {"slot": slot, "parsed_at": time.time()})
@@ -125,7 +125,7 @@ def font_shards(store: Store) -> Shards:
     code = _code_digest(
         ("fonts/files*", "fonts/names*", "fonts/glyph.py", "fonts/outline.py"), ("pymupdf", "fonttools")
     )
-    return Shards(store, f"{PARSED}/fonts-{code}")
+    return Shards(store, f"{PARSED}/fonts-{code}", counts_glyphs=True)
 
 
 def _code_digest(patterns: Sequence[str], libraries: Sequence[str], settings: str = "") -> str:

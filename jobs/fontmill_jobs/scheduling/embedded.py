@@ -38,9 +38,8 @@ def _forget_queued_runs() -> None:
 def _run_dag(run: Run, name: str) -> Outcome:
     dag = runpy.run_path(str(dags_folder() / f"{name}.py"))["dag"]
     flags = {"accept_change": run.accept_change, "retry_failed": run.retry_failed}
-    dag_run = dag.test(
-        run_conf=flags, mark_success_pattern="report"
-    )  # the command writes it once, at the end
+    # The command writes the report once, at the end.
+    dag_run = dag.test(run_conf=flags, mark_success_pattern="report")
     tasks = {task.task_id: task for task in dag_run.get_task_instances()}
     for task_id, task in tasks.items():
         if task.state == "failed":

@@ -72,13 +72,9 @@ def report() -> str:
     from fontmill.lake.lake import Lake
     from fontmill.report.page import write_report
 
-    lake = Lake(load_settings().lake)
-    shown = None
-    # DAGs end side by side, and the report that is written last may have been begun first.
-    while shown != (latest := [version.id for version in lake.published().values()]):
-        shown, path = latest, write_report(lake)
+    path = write_report(Lake(load_settings().lake))
     log.info("The report is at %s", path)
-    return str(path)
+    return path
 
 
 def _inherited(context: Context) -> list[Any]:

@@ -40,13 +40,16 @@ def map_items(
     schema: pa.Schema,
 ) -> DataFrame:
     """Spreads a list of names, such as those of files, over the workers."""
-    tasks = max(1, min(len(items), max(spark.sparkContext.defaultParallelism, len(items) // 64)))
     names = spark.sparkContext.broadcast(list(items))
 
     def look_up(batches: Batches) -> Iterable[Rows]:
         return function(names.value[index] for batch in batches for index in batch["id"].to_pylist())
 
-    return map_arrow(spark.range(len(items), numPartitions=tasks), look_up, schema)
+    return map_arrow(spark.range(len(items), numPartitions=task_count(spark, len(items))), look_up, schema)
+
+
+def task_count(spark: SparkSession, items: int) -> int:
+    return max(1, min(items, max(spark.sparkContext.defaultParallelism, items // 64)))
 
 
 def read_files(spark: SparkSession, store: Store, keys: Sequence[str], schema: pa.Schema) -> DataFrame:

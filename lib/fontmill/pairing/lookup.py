@@ -22,7 +22,7 @@ class Names:
         self._rows |= {fold(name): row for name, row in catalogue.rows.items()}
 
     def find(self, name: str) -> int | None:
-        for spelling in filter(None, (name, font_id(name), font_id(name.title()))):
+        for spelling in filter(None, (name, font_id(name), font_id(name.title()), f"{name} Regular")):
             row = self.catalogue.rows.get(spelling, self._rows.get(fold(spelling)))
             if row is not None:
                 return row

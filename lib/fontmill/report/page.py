@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from base64 import b64encode
+from importlib.metadata import version as installed_version
 from importlib.resources import files
 
 import jinja2
@@ -33,13 +34,17 @@ PAGE_FACES = ("light", "regular", "italic")
 
 
 def write_report(lake: Lake) -> str:
-    """Writes LAKE/report.html, and gives its URI."""
-    shown = None
+    """Brings LAKE/report.html up to date, and gives its URI."""
     # Jobs end side by side, and a slow one must not cover a quicker one's page with an older state.
-    while shown != (latest := [lake.pointer(dataset).version for dataset in DATASETS]):
-        lake.store.put(KEY, render(lake, is_in_lake=True).encode())
-        shown = latest
+    while not (lake.store.get(KEY) or b"").endswith(stamp := _stamp(lake)):
+        lake.store.put(KEY, render(lake, is_in_lake=True).encode() + stamp)
     return lake.store.uri(KEY)
+
+
+def _stamp(lake: Lake) -> bytes:
+    """Ends the page, and tells what it was made from."""
+    made_from = installed_version("fontmill"), [lake.pointer(dataset).version for dataset in DATASETS]
+    return f"\n<!-- {hashlib.sha256(repr(made_from).encode()).hexdigest()} -->\n".encode()
 
 
 def render(lake: Lake, is_in_lake: bool = False) -> str:

@@ -162,3 +162,14 @@ from fontmill.report.page import Lake, render
 render(Lake({str(whole.parent)!r}))
 print(*{{"torch", "pyspark", "sklearn", "pymupdf"}} & sys.modules.keys())"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
+def test_the_page_is_made_again_only_for_other_versions(lake):
+    publish_all(lake, ["corpus"])
+    path = Path(write_report(lake))
+    first = path.stat().st_mtime_ns
+    write_report(lake)
+    assert path.stat().st_mtime_ns == first
+    publish_all(lake, ["corpus"])
+    write_report(lake)
+    assert lake.require("corpus").id in path.read_text()
