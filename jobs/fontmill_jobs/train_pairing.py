@@ -79,7 +79,8 @@ def _train(run: Run, draft: Draft, features: Version) -> None:
     figures = [figure._asdict() for figure in votes.figures(ballots, model)] if ballots else []
     draft.write_table(schema.VOTE_SCORES, pa.Table.from_pylist(figures, schema.VOTE_SCORES.schema))
     summary = [*summarise(model, tasks, scores), *(f"Not trained, {reason}" for reason in reasons)]
-    draft.manifest.notes.update(tasks=list(tasks), summary=summary)
+    commonest = str(catalogue.ids[model.paper.pairs.matrix.sum(axis=1).argmax()])
+    draft.manifest.notes.update(tasks=list(tasks), summary=summary, commonest_header=commonest)
 
 
 def _evaluate(

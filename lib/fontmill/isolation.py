@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from math import ceil
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, Literal, NamedTuple
@@ -16,6 +17,8 @@ from typing import Any, Literal, NamedTuple
 import psutil
 
 POLL_SECONDS = 0.05
+KEPT_UP_TO_MB = 250
+"""A child keeps the heap that its largest item needed, so a bloated one is not used for the next items."""
 
 
 class Note(NamedTuple):
@@ -71,6 +74,11 @@ class _Child:
                 how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
                 return note, Failure("crashed", f"The parser died: {how}")
 
+    def is_bloated(self) -> bool:
+        with suppress(psutil.NoSuchProcess):
+            return self.process.memory_info().rss > KEPT_UP_TO_MB << 20
+        return True
+
     def stop(self) -> None:
         if self.process.poll() is None:
             self.process.kill()
@@ -102,7 +110,8 @@ def isolated(task: Task, items: Sequence[Any], limits: Limits) -> Iterator[tuple
                 if is_failure:
                     break
             else:
-                _idle.append(child)
+                if not child.is_bloated():
+                    _idle.append(child)
         finally:
             if child not in _idle:
                 child.stop()

@@ -6,6 +6,7 @@ from pathlib import Path
 from fontmill.isolation import Failure, Limits, Note, isolated
 
 LIMITS = Limits(seconds=60, memory_mb=400)
+kept = []
 
 
 def misbehave(items):
@@ -18,6 +19,8 @@ def misbehave(items):
         elif item == "swell":
             _held = b"x" * (600 << 20)
             time.sleep(600)
+        elif item == "bloat":
+            kept.append(b"x" * (300 << 20))
         elif isinstance(item, Path) and not item.exists():
             item.touch()
             os.kill(os.getpid(), signal.SIGKILL)
@@ -32,6 +35,10 @@ def test_one_child_serves_many_calls():
     pids = {*outcomes(["a", "b"]), *outcomes(["c"])}
     assert len(pids) == 1
     assert os.getpid() not in pids
+
+
+def test_a_bloated_child_is_replaced():
+    assert outcomes(["bloat"]) != outcomes(["a"])
 
 
 def test_a_crash_costs_one_item_and_keeps_its_note():

@@ -42,10 +42,8 @@ def _lines(lake: Lake, outcomes: Sequence[Outcome], report: str, log: Path) -> I
     yield f"Log     {log}"
     yield f"Next    fontmill sql --tables{option}"
     if pairing := lake.latest("pairing"):
-        for font in next(pairing.batches("pair_recommendations", ["query_font"], 1), {"query_font": []})[
-            "query_font"
-        ]:
-            yield f"        fontmill suggest --header {shlex.quote(font.as_py())}{option}"
+        header = shlex.quote(pairing.manifest.notes["commonest_header"])
+        yield f"        fontmill suggest --header {header}{option}"
 
 
 def _headline(outcome: Outcome, version: Version | None) -> str:

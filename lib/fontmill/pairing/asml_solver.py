@@ -9,11 +9,12 @@ import logging
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import Bounds, OptimizeResult, minimize
+from scipy.optimize import Bounds, OptimizeResult
 
 from fontmill.pairing.asml import Metric
 from fontmill.pairing.asml_kernel import Kernel
 from fontmill.pairing.catalogue import Floats, Rows
+from fontmill.pairing.descent import descend
 from fontmill.pairing.pairs import Pairs, blocks
 
 TOLERANCE = 1e-3
@@ -84,15 +85,9 @@ class Problem:
         alphas, options = np.zeros(len(signs)), {"ftol": 0, "gtol": 0, "maxcor": MEMORY}
         # L-BFGS-B can stall on a poor estimate of the curvature, which a fresh start forgets.
         for _ in range(RESTARTS):
-            alphas = minimize(
-                dual,
-                alphas,
-                method="L-BFGS-B",
-                jac=True,
-                bounds=Bounds(0, 1 / gamma),
-                callback=stop_at_optimum,
-                options=options,
-            ).x
+            alphas = descend(
+                dual, alphas, bounds=Bounds(0, 1 / gamma), callback=stop_at_optimum, options=options
+            )
             if gap <= tolerance:
                 break
         else:

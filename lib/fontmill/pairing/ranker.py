@@ -53,7 +53,7 @@ def log_shares(logits: Floats, lists: Lists) -> Floats:
 
 def fit_ranker(lists: Lists, random: np.random.Generator) -> Ranker:
     """Maximise the likelihood of the true partners, with a ridge towards the rules of thumb."""
-    from scipy.optimize import minimize  # answering a query should not wait for this import
+    from fontmill.pairing.descent import descend  # answering a query should not wait for this import
 
     # A rare flag is not blown up to unit variance, or the ridge would hardly hold it.
     means, scales = lists.signals.mean(axis=0), np.maximum(lists.signals.std(axis=0), SMALLEST_SCALE)
@@ -78,7 +78,7 @@ def fit_ranker(lists: Lists, random: np.random.Generator) -> Ranker:
         return value, (gradient + PENALTY * drift).ravel()
 
     options = {"maxiter": ITERATIONS, "ftol": 1e-4}
-    packed = minimize(loss, start.ravel(), method="L-BFGS-B", jac=True, options=options).x.reshape(shape)
+    packed = descend(loss, start.ravel(), options=options).reshape(shape)
     weights = packed[:-2] / scales[:, None]
     parts = weights, packed[-2] - means @ weights, packed[-1, 1:]
     return Ranker(*(part.astype(np.float32) for part in parts))

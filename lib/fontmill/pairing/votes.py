@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special, stats
+from scipy import special, stats
 
 from fontmill.intervals import mean_interval
 from fontmill.pairing.catalogue import Floats, Rows
+from fontmill.pairing.descent import descend
 from fontmill.pairing.model import Model
 from fontmill.pairing.pairs import blocks
 
@@ -71,7 +72,7 @@ def bradley_terry(votes: Votes) -> dict[str, float]:
         surplus = (wins + losses) * special.expit(lead) - wins
         return value, np.bincount(a, surplus, len(names)) - np.bincount(b, surplus, len(names)) + RIDGE * logs
 
-    logs = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    logs = descend(loss, np.zeros(len(names)))
     return dict(zip(names.tolist(), special.softmax(logs).tolist(), strict=True))
 
 
