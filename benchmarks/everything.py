@@ -50,7 +50,7 @@ CALLS = (
     "lake.pandas('header_body_pairs')",
     "lake.sql('FROM pair_counts')",
     "lake.pairing().suggest({header!r})",
-    "lake.text().headers(['Summer sale'])",
+    "lake.text().voted(['Summer sale'])",
     "lake.readability()",
 )
 DAGS = """

@@ -53,3 +53,11 @@ def test_settings_survive_the_trip_through_variables(monkeypatch):
     )
     monkeypatch.setattr(os, "environ", os.environ | as_variables(settings))
     assert load_settings() == settings
+
+
+def test_settings_that_pass_through_variables_are_recorded_alike(monkeypatch):
+    """Or a DAG would retrain what the CLI has just trained, over 100 against 100.0."""
+    direct = load_settings()
+    for variable, value in as_variables(direct).items():
+        monkeypatch.setenv(variable, value)
+    assert repr(load_settings()) == repr(direct)

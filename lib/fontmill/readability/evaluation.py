@@ -1,10 +1,13 @@
 """Scores every model on held-out readers, beside the paper's baselines and a shuffled control."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from fontmill.errors import TooLittleData
 from fontmill.intervals import mean_interval
@@ -15,6 +18,7 @@ from fontmill.readability.study import Floats, Study
 from fontmill.readability.unseen import fit_by_characteristics, held_out_fonts, usable
 
 MIN_READERS = 20
+MOST_THREADS = 4
 
 
 class Evaluation(NamedTuple):
@@ -40,25 +44,41 @@ def evaluate(
     """One draw of the folds moves a gain by words a minute, so each figure is a mean over several draws."""
     runs: dict[str, list[tuple[Study, Floats]]] = defaultdict(list)
     choices: Counter[str] = Counter()
-    for seed in range(settings.repeats):
-        default, by_age, chosen = nested(study, settings.folds, seed)
-        choices.update(chosen)
-        found = {"default": default, "default_by_age": by_age}
-        found |= {name: held_out(study, fit, settings.folds, seed) for name, fit in CANDIDATES.items()}
-        if usable(study).any():
-            found["characteristics"] = held_out(study, fit_by_characteristics, settings.folds, seed)
-            if len(study.fonts) > 2:
-                found["unseen_font"] = held_out_fonts(study, settings.folds, seed)
-        found["random"] = np.random.default_rng(seed + 1).random(study.wpm.shape)
-        if not np.isnan(study.elo).all():
-            found["preferred"] = study.elo
-        for method, scores in found.items():
-            runs[method].append((study, scores))
-        shuffled = study.shuffled(seed)
-        runs["shuffled_control"].append((shuffled, nested(shuffled, settings.folds, seed)[0]))
-        on_repeat(seed)
+    seeds = range(settings.repeats)
+    shuffled = [study.shuffled(seed) for seed in seeds]
+    # Threads will do, since LightGBM lets go of the interpreter. Each fit is too small for threads of its own.
+    with threadpool_limits(1), ThreadPoolExecutor(min(MOST_THREADS, os.cpu_count() or 1)) as pool:
+        repeats = [
+            (
+                pool.submit(_repeat, study, settings.folds, seed),
+                pool.submit(nested, shuffled[seed], settings.folds, seed),
+            )
+            for seed in seeds
+        ]
+        for seed, (real, control) in enumerate(repeats):
+            found, chosen = real.result()
+            choices.update(chosen)
+            for method, scores in found.items():
+                runs[method].append((study, scores))
+            runs["shuffled_control"].append((shuffled[seed], control.result()[0]))
+            on_repeat(seed)
     rows = [row for method, repeats in runs.items() for row in score_rows(method, repeats)]
     return Evaluation(rows, runs["default"][0][1], choices)
+
+
+def _repeat(study: Study, folds: int, seed: int) -> tuple[dict[str, Floats], list[str]]:
+    """Every method's held-out scores on one draw of the folds, and the default that each fold chose."""
+    default, by_age, chosen = nested(study, folds, seed)
+    found = {"default": default, "default_by_age": by_age}
+    found |= {name: held_out(study, fit, folds, seed) for name, fit in CANDIDATES.items()}
+    if usable(study).any():
+        found["characteristics"] = held_out(study, fit_by_characteristics, folds, seed)
+        if len(study.fonts) > 2:
+            found["unseen_font"] = held_out_fonts(study, folds, seed)
+    found["random"] = np.random.default_rng(seed + 1).random(study.wpm.shape)
+    if not np.isnan(study.elo).all():
+        found["preferred"] = study.elo
+    return found, chosen
 
 
 def score_rows(method: str, repeats: list[tuple[Study, Floats]]) -> Iterator[dict[str, Any]]:

@@ -14,8 +14,8 @@ class ReadabilitySettings(Section, frozen=True):
         int,
         Meta(ge=1, description="Times that the folds are drawn anew, and that the shuffled control is run."),
     ] = 5
-    min_wpm: Annotated[float, Meta(ge=0, description="Slower readings are dropped.")] = 100
-    max_wpm: Annotated[float, Meta(gt=0, description="Faster readings are dropped.")] = 650
+    min_wpm: Annotated[float, Meta(ge=0, description="Slower readings are dropped.")] = 100.0
+    max_wpm: Annotated[float, Meta(gt=0, description="Faster readings are dropped.")] = 650.0
     min_comprehension: Annotated[
         float, Meta(ge=0, le=1, description="Readers with a lower mean comprehension are dropped.")
     ] = 0.66
