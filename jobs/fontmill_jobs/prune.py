@@ -1,5 +1,6 @@
 """Deletes what a lake no longer needs. Crawled files go only when excluded documents are erased."""
 
+import re
 import time
 from collections.abc import Iterator
 from datetime import timedelta
@@ -16,7 +17,6 @@ from fontmill.lake.registry import read_registry
 from fontmill.lake.store import TEMPORARY
 from fontmill.lake.version import Version
 from fontmill.sources.exclusions import Exclusions, read_exclusions
-from fontmill.sources.location import Location
 from fontmill_jobs.corpus.shards import PARSED, SHARD_LIST, Shards
 
 
@@ -35,16 +35,13 @@ def plan(lake: Lake, keep: int, abandoned_after: timedelta) -> list[Removal]:
     if "corpus" not in found.busy and (corpus := lake.latest("corpus")):
         removals += _unused_shards(corpus)
     before = time.time() - abandoned_after.total_seconds()
-    return removals + [
-        Removal(e.key, "half written", e.size) for e in store.list(TEMPORARY) if e.modified < before
-    ]
+    ours = (e for e in store.list(TEMPORARY) if re.fullmatch(f"{TEMPORARY}/[0-9a-f]{{32}}", e.key))
+    return removals + [Removal(e.key, "half written", e.size) for e in ours if e.modified < before]
 
 
 def remove(lake: Lake, removal: Removal) -> None:
     if removal.why == "old version":
-        if removal.key in (
-            source.key() for v in lake.published().values() for source in lake.lineage(v).values()
-        ):
+        if removal.key in lake.with_ancestors(lake.published().values()):
             return  # promoted since the plan was made
         lake.store.delete(f"{removal.key}/manifest.json")  # so that no half-deleted version is ever offered
     lake.store.delete(removal.key)
@@ -87,7 +84,7 @@ def erase_excluded(lake: Lake, abandoned_after: timedelta) -> tuple[int, int, li
 
 def _are_excluded(rows: pa.Table | pa.RecordBatch, exclusions: Exclusions) -> list[bool]:
     pairs = zip(rows["uri"].to_pylist(), rows["document_id"].to_pylist(), strict=True)
-    return [digest in exclusions.digests or exclusions.excludes(Location(uri)) for uri, digest in pairs]
+    return [digest in exclusions.digests or exclusions.covers_document(uri) for uri, digest in pairs]
 
 
 def _erase_from(shards: Shards, shard: str, exclusions: Exclusions) -> int:

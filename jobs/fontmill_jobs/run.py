@@ -44,6 +44,6 @@ class Outcome(msgspec.Struct):
     """`held` passed its gate but is not the latest. `drafted` awaits the job's next step."""
 
     dataset: str
-    state: Literal["published", "unchanged", "skipped", "held", "drafted"]
+    state: Literal["published", "unchanged", "skipped", "held", "drafted", "failed"]
     version: str | None = None
     reason: str | None = None

@@ -1,5 +1,6 @@
 """Every step that the CLI or a DAG can run, by name. A step's module is imported only when it runs."""
 
+from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 
 from fontmill.errors import FontmillError
@@ -59,3 +60,16 @@ def run_job(run: Run, name: str) -> Outcome:
     for step in rest:
         outcome = run_step(run, step, outcome)
     return outcome
+
+
+def run_jobs(names: Sequence[str], run_one: Callable[[str], Outcome]) -> list[Outcome]:
+    """No job waits on a model, so one that is refused becomes a `failed` outcome, and the others go on."""
+    outcomes = []
+    for name in names:
+        try:
+            outcomes.append(run_one(name))
+        except FontmillError as error:
+            if name in PIPELINE["features"]:
+                raise
+            outcomes.append(Outcome(name.removeprefix("train_"), "failed", reason=str(error)))
+    return outcomes

@@ -2,17 +2,22 @@
 
 import hashlib
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import pyarrow as pa
+from msgspec.structs import replace
 
+from fontmill.errors import FontmillError
 from fontmill.lake.version import Version
+from fontmill.readability.settings import ReadabilitySettings
+from fontmill.text.settings import TextSettings
 from fontmill_jobs.run import Run
 
 Data = TypeVar("Data")
+Settings = TypeVar("Settings", TextSettings, ReadabilitySettings)
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,20 @@ def choose_data(
     with tempfile.TemporaryDirectory() as folder:
         generate(Path(folder))
         return Chosen(read(Path(folder)), "generated", is_sample=True)
+
+
+def as_filtered(run: Run, dataset: str, settings: Settings, filters: Sequence[str]) -> Settings:
+    """The lake remembers data as it was filtered, so those filters hold until the data is given again."""
+    own = own_version(run, dataset)
+    if settings.data or not (own and own.manifest.notes.get("source")):
+        return settings
+    applied = {name: own.manifest.settings[name] for name in filters}
+    for name, value in applied.items():
+        if getattr(settings, name) not in (value, getattr(type(settings)(), name)):
+            raise FontmillError(
+                f"The lake's data was filtered with {dataset}.{name} = {value}. Give --data to change it."
+            )
+    return replace(settings, **applied)
 
 
 def digest(tables: Iterable[pa.Table]) -> str:

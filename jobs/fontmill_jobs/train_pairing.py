@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 import pyarrow as pa
+from msgspec.structs import replace
 
 from fontmill.errors import FontmillError, TooLittleData
 from fontmill.lake.manifest import Check
@@ -18,6 +19,7 @@ from fontmill.pairing.evaluation import evaluate, folds_of, require_enough, to_s
 from fontmill.pairing.inputs import read_catalogue, read_pairs
 from fontmill.pairing.model import Model
 from fontmill.pairing.pairs import Pairs
+from fontmill.pairing.settings import PairingSettings
 from fontmill.pairing.summary import summarise
 from fontmill.pairing.training import fit
 from fontmill.pairing.user_lists import UserLists
@@ -27,34 +29,52 @@ from fontmill_jobs.run import Outcome, Run
 from fontmill_schemas import pairing as schema
 
 TRIALS_FILE = "held_out.json"
+LIST_FILE = "pair_list"
 NAMES_SHOWN = 10
 
 
 def train_pairing(run: Run) -> Outcome:
-    features, settings = run.lake.require("features"), run.settings.pairing
-    digests = [_digest(Path(path)) for path in (settings.pairs, settings.votes) if path]
+    features, (settings, listed) = run.lake.require("features"), _choose_list(run)
+    files = (listed, settings.votes and _read(settings.votes))
+    digests = [hashlib.sha256(data).hexdigest() for data in files if data]
 
     def write(draft: Draft) -> None:
-        _train(run, draft, features)
+        _train(run, draft, features, listed)
 
     return build(run, schema.PAIRING, write, inputs=[features], settings=settings, depends_on=digests)
 
 
-def _digest(path: Path) -> str:
+def _choose_list(run: Run) -> tuple[PairingSettings, bytes | None]:
+    """A version holds its list, so that a scheduled run does not put the corpus's pairs in place of the user's."""
+    settings, latest = replace(run.settings.pairing, from_corpus=False), run.lake.latest("pairing")
+    if run.settings.pairing.from_corpus:
+        return replace(settings, pairs=None), None
+    if settings.pairs:
+        return settings, _read(settings.pairs)
+    if latest and (name := latest.manifest.settings["pairs"]):
+        return replace(settings, pairs=name), latest.file(LIST_FILE)
+    return settings, None
+
+
+def _read(path: str) -> bytes:
     try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
+        return Path(path).read_bytes()
     except OSError as error:
         raise FontmillError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _train(run: Run, draft: Draft, features: Version) -> None:
+def _train(run: Run, draft: Draft, features: Version, listed: bytes | None) -> None:
     settings, catalogue = run.settings.pairing, read_catalogue(features)
-    lists = UserLists(catalogue)
-    found = (
-        lists.pairs(settings.pairs)
-        if settings.pairs
-        else read_pairs(run.lake.lineage(features)["corpus"], catalogue)
-    )
+    lists, origin = UserLists(catalogue), []
+    if listed is None:
+        found = read_pairs(run.lake.lineage(features)["corpus"], catalogue)
+    else:
+        name = draft.manifest.settings["pairs"]
+        found = lists.pairs(name, listed)
+        draft.write_file(LIST_FILE, listed)
+        origin = [
+            f"From the list {Path(name).name}. Later runs use it too, until `train pairing --from-corpus`."
+        ]
     ballots = lists.votes(settings.votes) if settings.votes else None
     unmatched = _report_unmatched(draft, lists)
 
@@ -78,7 +98,7 @@ def _train(run: Run, draft: Draft, features: Version) -> None:
     model = _fit_and_recommend(run, draft, catalogue, tasks)
     figures = [figure._asdict() for figure in votes.figures(ballots, model)] if ballots else []
     draft.write_table(schema.VOTE_SCORES, pa.Table.from_pylist(figures, schema.VOTE_SCORES.schema))
-    summary = [*summarise(model, tasks, scores), *(f"Not trained, {reason}" for reason in reasons)]
+    summary = [*origin, *summarise(model, tasks, scores), *(f"Not trained, {reason}" for reason in reasons)]
     commonest = str(catalogue.ids[model.paper.pairs.matrix.sum(axis=1).argmax()])
     draft.manifest.notes.update(tasks=list(tasks), summary=summary, commonest_header=commonest)
 

@@ -26,7 +26,7 @@ from fontmill.sample.study import write_study
 from fontmill_jobs.build import build
 from fontmill_jobs.gate.gate import gate
 from fontmill_jobs.run import Outcome, Run
-from fontmill_jobs.study_data import Chosen, choose_data, digest
+from fontmill_jobs.study_data import Chosen, as_filtered, choose_data, digest
 from fontmill_schemas import readability as schema
 from fontmill_schemas.readability import READABILITY
 
@@ -34,6 +34,7 @@ NO_DATA = (
     "There is no reading study. Run `fontmill train readability --data DIR` "
     "(`fontmill datasets get reading-study` fetches a public one)."
 )
+FILTERS = ("min_wpm", "max_wpm", "min_comprehension")
 LIMITS = (
     "A gain whose interval holds 0 is no evidence that the ranking helps. `shuffled_control` shows what the same "
     "procedure reports when there is nothing to find.",
@@ -47,7 +48,7 @@ LIMITS = (
 
 def train_readability(run: Run) -> Outcome:
     """The model needs no features, so new ones do not retrain it: faces are measured when they are ranked."""
-    settings = run.settings.readability
+    settings = as_filtered(run, READABILITY.name, run.settings.readability, FILTERS)
     read = partial(read_study, settings=settings)
     chosen = choose_data(run, READABILITY.name, settings.data, read, storage.remembered_study, write_study)
     if chosen is None:
@@ -131,7 +132,9 @@ def _report(draft: Draft, chosen: Chosen[Study], evaluation: Evaluation) -> None
     }
     shown = [baseline for baseline in names if ("default", baseline) in gains]
     control, gain = gains["shuffled_control", "random"], gains["default", "random"]
-    notes["gain_over_random"] = list(gain)
+    notes["gains_over_random"] = {
+        m: list(gains[m, "random"]) for m in ("default", "unseen_font") if (m, "random") in gains
+    }
     notes["summary"] = [
         f"{len(study)} readers, {len(study.fonts)} fonts; the default is {notes['default']}",
         *(f"Dropped: {count} {what}" for what, count in study.dropped.items()),

@@ -24,7 +24,7 @@ from fontmill_jobs.build import build
 from fontmill_jobs.gate.gate import gate
 from fontmill_jobs.gate.measure import ACCEPT_ADVICE
 from fontmill_jobs.run import Outcome, Run
-from fontmill_jobs.study_data import Chosen, choose_data, digest, own_version
+from fontmill_jobs.study_data import Chosen, as_filtered, choose_data, digest, own_version
 from fontmill_schemas.text import TEXT, TEXT_PREDICTIONS, TEXT_SCORES, TEXT_VOTES
 
 NO_DATA = (
@@ -36,7 +36,8 @@ LOSS_MARGIN = 0.02
 
 
 def train_text(run: Run) -> Outcome:
-    settings, features = run.settings.text, run.lake.latest("features")
+    settings = as_filtered(run, TEXT.name, run.settings.text, ["min_annotators"])
+    features = run.lake.latest("features")
     read = partial(read_labelled, min_annotators=settings.min_annotators)
     chosen = choose_data(run, TEXT.name, settings.data, read, storage.remembered_votes, write_votes)
     if not (chosen or settings.from_corpus or own_version(run, TEXT.name)):

@@ -14,6 +14,7 @@ from fontmill.errors import FontmillError
 from fontmill.intervals import Estimate
 from fontmill.lake.lake import Lake
 from fontmill.readability.recommender import Reader, ReaderRecommender
+from fontmill_schemas.corpus import TASKS
 
 if TYPE_CHECKING:
     from fontmill.pairing.recommender import Recommender, Suggestion
@@ -53,10 +54,11 @@ class Adviser:
         for_text = self._for_texts([q.text for q in questions if q.text is not None])
         for text, reader, header in questions:
             headers, voted = ([], []) if text is None else for_text[text]
-            header = headers[0].recommended_font if headers else header
+            if headers and reader:
+                header = self._first_pairable(headers)
             if reader is None:
                 yield headers + voted
-            elif header is None or (headers and not self._can_pair):
+            elif header is None:
                 yield headers + voted + self._for_reader(reader)
             else:
                 yield headers + self._bodies(header, reader) + voted
@@ -84,6 +86,9 @@ class Adviser:
     def _for_reader(self, reader: Reader) -> list[Advice]:
         model = self._model_for(reader)
         lists = {"study": model.study_fonts(reader), "catalogue": model.catalogue_fonts(reader)}
+        self._note_gain("default", "among the study's fonts")
+        if lists["catalogue"]:
+            self._note_gain("unseen_font", "by measurements alone")
         return [
             Advice(kind, rank, font.font, wpm_gain=font.wpm_gain, is_sample=font.is_sample)
             for kind, fonts in lists.items()
@@ -99,6 +104,7 @@ class Adviser:
             model = self._model_for(reader)
             gains = {font.font: font.wpm_gain for font in model.catalogue_fonts(reader, for_body=False)}
             is_sample = model.version.manifest.is_sample
+            self._note_gain("unseen_font", "by measurements alone")
             if any(partner.recommended_font not in gains for partner in partners):
                 self.notes["A body with no wpm_gain lies outside the study's range, or lacks letters."] = None
         ordered = sorted(partners, key=lambda partner: -(gains.get(partner.recommended_font) or 0))
@@ -107,6 +113,30 @@ class Adviser:
             for rank, p in enumerate(ordered, 1)
             for font in [p.recommended_font]
         ]
+
+    def _first_pairable(self, headers: list[Advice]) -> str | None:
+        """The two models may be of different corpora, as when one is pinned."""
+        if not self._can_pair:
+            return None
+        known = (
+            self._pairing.catalogue.rows if TASKS[0] in self._pairing.version.manifest.notes["tasks"] else {}
+        )
+        found = next(
+            (header.recommended_font for header in headers if header.recommended_font in known), None
+        )
+        if found is None:
+            self.notes["The pairing model has no bodies for these headers. Try `fontmill train pairing`."] = (
+                None
+            )
+        return found
+
+    def _note_gain(self, method: str, how: str) -> None:
+        if figures := self._readability.version.manifest.notes["gains_over_random"].get(method):
+            gain = Estimate(*figures)
+            doubt = " That is no clear gain." if gain.low <= 0 else ""
+            self.notes[
+                f"On held-out readers the first choice {how} gained {gain:+.1f} WPM over a random font.{doubt}"
+            ] = None
 
     def _model_for(self, reader: Reader) -> ReaderRecommender:
         if (ages := self._readability.models.ages) and not ages[0] <= reader.age <= ages[1]:
@@ -117,13 +147,7 @@ class Adviser:
 
     @cached_property
     def _readability(self) -> ReaderRecommender:
-        version = self.lake.require("readability")
-        gain = Estimate(*version.manifest.notes["gain_over_random"])
-        doubt = " That is no clear gain." if gain.low <= 0 else ""
-        self.notes[
-            f"On held-out readers the first choice gained {gain:+.1f} WPM over a random font.{doubt}"
-        ] = None
-        return ReaderRecommender(self.lake, version)
+        return ReaderRecommender(self.lake, self.lake.require("readability"))
 
     @cached_property
     def _has_study(self) -> bool:
@@ -160,7 +184,11 @@ def read_questions(path: Path, common: Question) -> list[Question]:
         )
     questions = []
     for row, (text, traits) in enumerate(zip(texts, read_traits(table).tolist(), strict=True)):
-        reader = common.reader if isnan(traits[0]) else Reader(*traits)
+        given = common.reader[:3] if common.reader else (None,) * 3
+        age, speed, frequency = (
+            usual if isnan(own) else own for own, usual in zip(traits, given, strict=True)
+        )
+        reader = None if age is None else Reader(age, speed, frequency)
         questions.append(Question(text or common.text, reader, common.header))
         if questions[-1][:2] == (None, None):
             raise bad_cell(table, table.column_names[0], row, "leaves the row with neither a text nor an age")

@@ -34,17 +34,22 @@ _TYPED_NUMBER = str.maketrans("−", "-", " \u00a0\u202f'’")
 
 
 def read_table(
-    path: str | Path, required: Sequence[str], optional: Sequence[str] = (), *, keep_others: bool = False
+    path: str | Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    keep_others: bool = False,
+    data: bytes | None = None,
 ) -> pa.Table:
     """The named columns of a CSV, TSV or Parquet file, as trimmed strings. An empty cell is ``""``.
 
     Names match whatever their letter case or spacing. An optional column that the file lacks is left out,
     and `keep_others` adds the remaining ones under their own names. A list of one column needs no header.
-    With nothing required, the file must have one of the optional columns.
+    With nothing required, the file must have one of the optional columns. `data` is its content, if at hand.
     """
     path = Path(path)
     try:
-        data = path.read_bytes()
+        data = path.read_bytes() if data is None else data
         table = (
             _from_parquet(data) if data.startswith(b"PAR1") else _from_text(data, required, optional, path)
         )

@@ -167,3 +167,12 @@ def test_a_clearly_worse_model_replaces_the_published_one_only_if_accepted(lake,
         train_pairing(make_run(settings))
     assert lake.require("pairing").id == before
     assert train_pairing(make_run(settings, accept_change=True)).state == "published"
+
+
+def test_later_runs_keep_to_a_users_list_until_told_otherwise(lake, make_run, tmp_path):
+    train_pairing(make_run({"pairing.pairs": write_list(tmp_path / "mine.csv", NAMED_PAIRS)}))
+    (tmp_path / "mine.csv").unlink()
+    assert train_pairing(make_run()).state == "unchanged"
+    assert train_pairing(make_run({"pairing.from_corpus": True})).state == "published"
+    assert lake.require("pairing").manifest.settings["pairs"] is None
+    assert train_pairing(make_run()).state == "unchanged"

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fontmill.api import open_lake
+from fontmill.errors import FontmillError
 from fontmill.readability.recommender import Reader
 from fontmill.sample.study import write_study
 from fontmill_jobs import train_readability as job
@@ -66,3 +67,10 @@ def test_a_bare_study_with_no_effect_is_published_with_a_warning(make_run, study
 def test_too_few_readers_skip_the_job_and_say_who_was_dropped(make_run, study):
     outcome = train_readability(make_run({"readability.data": str(study), "readability.min_wpm": 330}))
     assert outcome.state == "skipped" and "readings by speed" in outcome.reason
+
+
+def test_remembered_data_keeps_its_filters(make_run, study):
+    train_readability(make_run(QUICK | {"readability.data": str(study), "readability.min_wpm": 120}))
+    assert train_readability(make_run(QUICK)).state == "unchanged"
+    with pytest.raises(FontmillError, match="Give --data"):
+        train_readability(make_run(QUICK | {"readability.min_wpm": 150}))

@@ -21,8 +21,8 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
 
 
-def add_format(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="table", type=str.lower)
+def add_format(parser: argparse.ArgumentParser, default: str = "table") -> None:
+    parser.add_argument("--format", choices=FORMATS, default=default, type=str.lower)
 
 
 def printable(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import argparse
 
+from fontmill.errors import FontmillError
 from fontmill_jobs.cli.sources import add_source_arguments
 from fontmill_jobs.settings import Settings
 
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_accept_change(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--accept-change", action="store_true", help="publish although tables shrank suddenly"
+        "--accept-change", action="store_true", help="publish although tables shrank or a model got worse"
     )
 
 
@@ -25,7 +26,7 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
     from fontmill_jobs.cli.summary import print_summary
     from fontmill_jobs.corpus.sources import add_sources
     from fontmill_jobs.run import Run
-    from fontmill_jobs.steps import PIPELINE, run_job
+    from fontmill_jobs.steps import PIPELINE, run_job, run_jobs
 
     run = Run(settings, args.accept_change, args.retry_failed)
     add_sources(run.lake, args.sources, args.fonts, args.exclude)
@@ -36,5 +37,7 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
 
             outcomes = run_dags(run, jobs)
         else:
-            outcomes = [run_job(run, job) for job in jobs]
+            outcomes = run_jobs(jobs, lambda job: run_job(run, job))
     print_summary(run.lake, outcomes, log)
+    if failures := [str(outcome.reason) for outcome in outcomes if outcome.state == "failed"]:
+        raise FontmillError("\n".join(failures))

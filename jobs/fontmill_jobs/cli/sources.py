@@ -11,7 +11,7 @@ from fontmill_jobs.settings import Settings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_format(parser)
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
-    add_format(actions.add_parser("list", help="the default"))
+    add_format(actions.add_parser("list", help="the default"), default=argparse.SUPPRESS)
     add_source_arguments(actions.add_parser("add", help="remember sources for the next run"))
     actions.add_parser("remove", help="forget them").add_argument("sources", nargs="+", metavar="SOURCE")
 

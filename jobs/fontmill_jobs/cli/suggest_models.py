@@ -32,6 +32,8 @@ def answer(args: argparse.Namespace, lake: str) -> tuple[list[dict], list[str]]:
     for name in ("body", "subheader", "method", "only", "specimen"):
         if getattr(args, name) is not None:
             raise FontmillError(f"--{name} does not go with --text, --age or --rows.")
+    if args.task != "header_body":
+        raise FontmillError("--task does not go with --text, --age or --rows.")
     if args.age is None and (args.reading_speed, args.reading_frequency) != (None, None):
         raise FontmillError("A reader needs an --age.")
     reader = None if args.age is None else Reader(args.age, args.reading_speed, args.reading_frequency)

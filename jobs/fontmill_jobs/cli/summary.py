@@ -52,4 +52,4 @@ def _headline(outcome: Outcome, version: Version | None) -> str:
         words.append(version.id + " (sample)" * version.manifest.is_sample)
     if version and outcome.state != "unchanged":
         words.append(f"in {duration(sum(version.manifest.seconds.values()))}")
-    return " ".join(words) + (f". {outcome.reason}" if outcome.reason else "")
+    return " ".join(words) + (f". {outcome.reason}" if outcome.reason and outcome.state != "failed" else "")

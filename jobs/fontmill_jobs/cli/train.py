@@ -10,6 +10,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     models = parser.add_subparsers(dest="model", required=True, metavar="MODEL")
     pairing = models.add_parser("pairing", help="the font pairing methods")
     pairing.add_argument("--pairs", dest="pairing.pairs", metavar="CSV", help="your own list: header,body")
+    pairing.add_argument(
+        "--from-corpus", dest="pairing.from_corpus", action="store_const", const=True, help="forget that list"
+    )
     pairing.add_argument("--votes", dest="pairing.votes", metavar="CSV", help="people's votes on pairings")
     pairing.add_argument("--fonts", action="append", default=[], metavar="DIR", help="add font files first")
     text = models.add_parser("text", help="fonts for a text")

@@ -12,6 +12,7 @@ from fontmill.lake.registry import Registry, read_registry
 from fontmill.lake.version import Draft
 from fontmill.sources.exclusions import Exclusions, read_exclusions
 from fontmill.sources.kinds import PDF_SUFFIXES
+from fontmill.sources.listing import source_of
 from fontmill_jobs.build import closing_on_error, discard, fingerprint, publish, unchanged
 from fontmill_jobs.corpus import inventory
 from fontmill_jobs.corpus.assembly import assemble
@@ -92,9 +93,8 @@ def _list(run: Run, draft: Draft, plan: Registry, exclusions: Exclusions) -> tup
     if not found and (latest is None or latest.manifest.is_sample):
         where, why = ", ".join(notes["sources"]), pdfs.obstacle or fonts.obstacle
         raise FontmillError(f"No PDF or font file was found in {where}." + (f" {why}" if why else ""))
-    notes["files"] = {
-        source: found[source] for source in plan.documents + plan.fonts if source in notes["sources"]
-    }
+    counts = {source_of(node): found[node] for node in plan.documents + plan.fonts}
+    notes["files"] = {source: count for source, count in counts.items() if source in notes["sources"]}
     return pdfs, fonts
 
 

@@ -9,7 +9,8 @@ from fontmill.lake.lake import Lake
 from fontmill_jobs.run import Run
 from fontmill_schemas.catalogue import DATASETS
 
-KEY = "sample/documents.zip"
+FOLDER = "staging/sample"
+KEY = f"{FOLDER}/documents.zip"
 
 
 def sample_source(run: Run) -> str:
@@ -17,7 +18,7 @@ def sample_source(run: Run) -> str:
     store, latest = run.lake.store, run.lake.latest("corpus")
     if latest and not latest.manifest.is_sample:
         raise FontmillError("This lake has no source left. Name one; its corpus stays as it is until then.")
-    if not any(store.list("sample")):
+    if not any(entry.key == KEY for entry in store.list(FOLDER)):
         from fontmill.sample.documents import write_documents
 
         with run.progress.stage("Generating the sample"), tempfile.TemporaryDirectory() as folder:
@@ -34,4 +35,4 @@ def retire_sample(lake: Lake) -> None:
         latest = lake.latest(dataset)
         if latest and latest.manifest.is_sample:
             lake.retire(latest)
-    lake.store.delete("sample")
+    lake.store.delete(KEY)

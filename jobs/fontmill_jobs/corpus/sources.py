@@ -1,5 +1,6 @@
 """Adds what a user names to the lake's sources, once it is known to make sense."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ def add_sources(
         from fontmill.fonts.files import FONT_SUFFIXES
 
         added.fonts = [normalise(source, FONT_SUFFIXES) for source in fonts]
-    added.exclusions = [str(Path(path).expanduser().resolve()) for path in exclusions]
+    # Links stay unresolved, as in sources, or a list's relative paths would match none of their files.
+    added.exclusions = [os.path.abspath(Path(path).expanduser()) for path in exclusions]  # noqa: PTH100
     read_exclusions(added.exclusions)
     return remember(lake.store, added)

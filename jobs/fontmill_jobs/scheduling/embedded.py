@@ -9,7 +9,7 @@ import msgspec
 from fontmill.errors import FontmillError
 from fontmill_jobs.run import Outcome, Run
 from fontmill_jobs.scheduling.home import dags_folder, use_own_airflow
-from fontmill_jobs.steps import JOBS
+from fontmill_jobs.steps import JOBS, run_jobs
 
 
 def run_dags(run: Run, names: Sequence[str]) -> list[Outcome]:
@@ -20,7 +20,7 @@ def run_dags(run: Run, names: Sequence[str]) -> list[Outcome]:
 
         upgradedb()
     try:
-        return [_run_dag(run, name) for name in names]
+        return run_jobs(names, lambda name: _run_dag(run, name))
     finally:
         _forget_queued_runs()
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from fontmill.crawl.index import Index
-from fontmill.crawl.packing import RAW, Capture, captures, new_key
+from fontmill.crawl.packing import OUR_KEY, RAW, Capture, captures, new_key
 from fontmill.crawl.records import BUCKETS, EXCLUDED, REDIRECT, bucket_of
 from fontmill.lake.store import Store
 from fontmill.sources.exclusions import Exclusions
@@ -21,7 +21,7 @@ def erase(store: Store, exclusions: Exclusions) -> int:
         return 0
     targets = _redirect_targets(store, exclusions)
     count = 0
-    for entry in [entry for entry in store.list(RAW) if entry.key.endswith(".warc")]:
+    for entry in [entry for entry in store.list(RAW) if OUR_KEY.fullmatch(entry.key)]:
         kept: list[Capture] = []
         erased: list[Capture] = []
         with store.open(entry.key) as file:

@@ -1,6 +1,7 @@
 """Packs downloads into the lake's WARC files. PDFs are compressed already, so the records are not."""
 
 import io
+import re
 import shutil
 import time
 import uuid
@@ -14,6 +15,8 @@ from fontmill.crawl.records import Answer
 from fontmill.lake.store import Store
 
 RAW = "raw"
+OUR_KEY = re.compile(rf"{RAW}/\d{{8}}T\d{{6}}-[0-9a-f]{{12}}\.warc")
+"""A lake may lie in a folder that had a `raw` of the user's own."""
 _END = b"\r\n\r\n"
 
 

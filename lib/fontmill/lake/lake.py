@@ -1,7 +1,7 @@
 """A lake: datasets with immutable versions, and a pointer to the latest of each."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from os import PathLike, fspath
 from typing import Any
@@ -60,9 +60,19 @@ class Lake:
 
     def lineage(self, version: Version) -> dict[str, Version]:
         """The version and all that it was built from, by dataset."""
-        found = {version.dataset: version}
-        for dataset, source in version.manifest.inputs.items():
-            found = self.lineage(self.version(dataset, source)) | found
+        sources = {dataset: self.version(dataset, name) for dataset, name in version.manifest.inputs.items()}
+        further = {
+            dataset: found for source in sources.values() for dataset, found in self.lineage(source).items()
+        }
+        return further | sources | {version.dataset: version}
+
+    def with_ancestors(self, versions: Iterable[Version]) -> dict[str, Version]:
+        """By key. Unlike a lineage it may hold two of a dataset: features have a corpus, and so has their encoder."""
+        found, waiting = {}, list(versions)
+        while waiting:
+            if (version := waiting.pop()).key() not in found:
+                found[version.key()] = version
+                waiting += [self.version(*source) for source in version.manifest.inputs.items()]
         return found
 
     def begin(

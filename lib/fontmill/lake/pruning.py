@@ -5,13 +5,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from fontmill.lake.lake import Lake
-from fontmill.lake.version import Version
 from fontmill_schemas.catalogue import DATASETS
 
 
 @dataclass
 class Survey:
-    kept: list[Version] = field(default_factory=list)
     busy: set[str] = field(default_factory=set)
     """Datasets that a job is building. Nothing of theirs goes, since the job may carry rows over."""
     unneeded: dict[str, str] = field(default_factory=dict)
@@ -35,8 +33,7 @@ def survey(lake: Lake, keep: int, abandoned_after: timedelta) -> Survey:
     for dataset, all_of_them in versions.items():
         needed += all_of_them if dataset in found.busy else all_of_them[::-1][:keep]
     needed += lake.published().values()
-    kept = {source.key(): source for version in needed for source in lake.lineage(version).values()}
-    found.kept = list(kept.values())
+    kept = lake.with_ancestors(needed)
 
     # Models go before the features and corpus that they came from, so that no survivor lacks an input.
     for dataset in reversed(DATASETS):

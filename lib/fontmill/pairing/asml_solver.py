@@ -82,7 +82,8 @@ class Problem:
             if gap <= tolerance:
                 raise StopIteration
 
-        alphas, options = np.zeros(len(signs)), {"ftol": 0, "gtol": 0, "maxcor": MEMORY}
+        alphas: Floats = np.zeros(len(signs))
+        options = {"ftol": 0, "gtol": 0, "maxcor": MEMORY}
         # L-BFGS-B can stall on a poor estimate of the curvature, which a fresh start forgets.
         for _ in range(RESTARTS):
             alphas = descend(

@@ -1,20 +1,18 @@
 """Turns scores into lists that a person can use: readable bodies, and one face of a family."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fontmill.fonts.names import is_text_face
+from fontmill.fonts.roles import suits_prose
 from fontmill.pairing.catalogue import Catalogue, Flags, Floats, Rows
 from fontmill.pairing.measures import best_first
 from fontmill.pairing.model import VISUAL_METHODS, Model
 from fontmill.pairing.pairs import blocks
 
 LARGEST_POOL = 3000
-TEXT_CATEGORIES = ("serif", "sans", "slab", "")
-TEXT_WEIGHTS = (350, 500)
 TEXT_RANGES = {
     "weight": (0.1, 0.29),
     "stroke_contrast": (0, 0.8),
@@ -23,9 +21,6 @@ TEXT_RANGES = {
     "char_width": (5.3, 9),
 }
 """Of FontView. Beyond them lie hairline and fat faces, capitals, small capitals, and very narrow or wide ones."""
-_NOT_FOR_PROSE = re.compile(
-    r"Mono(?![a-z])|Courier|Consol|Typewriter|Code|Caps|SC(?![A-Za-z])|Display|Script"
-)
 
 
 class Ranked(NamedTuple):
@@ -38,12 +33,13 @@ class Ranked(NamedTuple):
 
 
 def reads_as_body(catalogue: Catalogue) -> Flags:
-    """Upright text faces of ordinary weight and proportions. What was not measured is judged by its name."""
-    passes = np.isin(catalogue.categories, TEXT_CATEGORIES) & ~catalogue.is_italic
-    passes &= (catalogue.weights >= TEXT_WEIGHTS[0]) & (catalogue.weights <= TEXT_WEIGHTS[1])
+    """Faces that suit prose and, as far as they were measured, have ordinary proportions."""
+    passes = np.array(
+        list(map(suits_prose, catalogue.ids.tolist(), catalogue.faces, catalogue.categories.tolist()))
+    )
     for name, (low, high) in TEXT_RANGES.items():
         passes &= ~((catalogue.measure(name) < low) | (catalogue.measure(name) > high))
-    return passes & np.array([not _NOT_FOR_PROSE.search(name) for name in catalogue.ids.tolist()])
+    return passes
 
 
 def eligible(model: Model, for_body: bool) -> Flags:

@@ -88,7 +88,10 @@ class Recommender:
         catalogue = model.paper.catalogue
         allowed = allowed & eligible(model, for_body=task == "header_body" and header is not None)
         if not popular:
-            allowed &= ~model.paper.pairs.popular(self.version.manifest.settings["popular_count"])
+            pairs = model.paper.pairs  # in a small lake the commonest 50 would be all there are
+            allowed &= ~pairs.popular(
+                min(self.version.manifest.settings["popular_count"], len(pairs.distinct_partners) // 2)
+            )
         candidates = pool(model, allowed)
         # A huge catalogue's pool may have left out the query's own family.
         kin = np.flatnonzero(allowed & (catalogue.families == catalogue.families[query]))

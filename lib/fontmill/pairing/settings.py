@@ -10,8 +10,9 @@ from fontmill.section import Section
 class PairingSettings(Section, frozen=True):
     pairs: Annotated[
         str | None,
-        Meta(description="A list with the columns `header` and `body`, to train on instead of the corpus."),
+        Meta(description="A list with the columns `header` and `body`, to train on. The lake remembers it."),
     ] = None
+    from_corpus: Annotated[bool, Meta(description="Forget that list, and train on the mined pairs.")] = False
     votes: Annotated[
         str | None, Meta(description="People's votes between two pairings, to score the methods against.")
     ] = None

@@ -23,9 +23,9 @@ class UserLists:
         self.names = Names(catalogue)
         self.unmatched: Counter[str] = Counter()
 
-    def pairs(self, path: str | Path) -> dict[str, Pairs]:
+    def pairs(self, path: str | Path, data: bytes | None = None) -> dict[str, Pairs]:
         """By task, from `header`, `body` and perhaps `subheader` and `count`. Repeated rows add up."""
-        table = read_table(path, ["header", "body"], ["subheader", "count"])
+        table = read_table(path, ["header", "body"], ["subheader", "count"], data=data)
         columns = {task: name for task, name in PARTNER_COLUMNS.items() if name in table.column_names}
         has_partner = np.any(
             [np.array(table[name].to_pylist(), str) != "" for name in columns.values()], axis=0

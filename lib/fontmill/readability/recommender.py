@@ -11,14 +11,12 @@ import numpy as np
 
 from fontmill.errors import FontmillError, unknown
 from fontmill.fonts.names import describe, is_text_face
+from fontmill.fonts.roles import suits_prose
 from fontmill.lake.lake import Lake
 from fontmill.lake.version import Version
 from fontmill.readability.storage import load_models
 from fontmill.readability.study import AGES, TRAITS, Floats, Readers
 from fontmill_schemas.features import CHARACTERISTICS
-
-BODY_CATEGORIES = ("serif", "sans", "slab")
-BODY_WEIGHTS = range(350, 501)
 
 
 class Reader(NamedTuple):
@@ -80,8 +78,8 @@ class ReaderRecommender:
         rows = [row for row in np.flatnonzero(model.covers(values)) if is_text_face(table["font_id"][row])]
         fonts = [table["font_id"][row] for row in rows]
         suits_body = [
-            table["category"][row] in BODY_CATEGORIES and face.weight in BODY_WEIGHTS and not face.is_italic
-            for row, face in zip(rows, map(describe, fonts), strict=True)
+            suits_prose(font, describe(font), table["category"][row])
+            for row, font in zip(rows, fonts, strict=True)
         ]
         is_sample = self.version.manifest.is_sample or features.manifest.is_sample
         return fonts, values[rows], np.array(suits_body, dtype=bool), is_sample

@@ -36,6 +36,11 @@ class Exclusions:
         name = _without_scheme(uri)
         return any(name[: end.start()] in self.places for end in _ENDS_OF_A_PART.finditer(name))
 
+    def covers_document(self, uri: str) -> bool:
+        """A capture's URI is its container's, then the URL that it was made of."""
+        member = uri.partition("!/")[2]
+        return self.covers(uri) or (is_web(member) and self.covers(member))
+
     def excludes(self, location: Location) -> bool:
         """Whether a location is excluded by its name. Its digest is known only once it has been read."""
         return self.covers(location.uri) or (location.origin is not None and self.covers(location.origin))

@@ -104,6 +104,14 @@ def index_node(source: str, root: str, is_inspected: bool) -> str:
     return INDEX + msgspec.json.encode(Index(source.removeprefix(COMMON_CRAWL), root, is_inspected)).decode()
 
 
+def source_of(node: str) -> str:
+    """The stored source that the crawl job made a node of."""
+    node = node.removeprefix(REFETCHED)
+    if node.startswith(INDEX):
+        return COMMON_CRAWL + msgspec.json.decode(node.removeprefix(INDEX), type=Index).place
+    return node
+
+
 def _is_file(place: str, suffixes: tuple[str, ...]) -> bool:
     if is_s3(place):
         return is_document(place, suffixes) or packing_of(place) is not None

@@ -170,3 +170,16 @@ def test_only_a_change_of_thresholds_parses_again(make_run, pdfs):
     assert (
         parses(make_run().settings.lake) == len(list(Path(make_run().settings.lake, PARSED).iterdir())) == 2
     )
+
+
+def test_a_lake_in_a_folder_of_the_users_own_leaves_their_files_alone(fontmill, tmp_path, pdfs):
+    own = {"sample/a.pdf": pdfs[0].read_bytes(), "sample/b.pdf": pdfs[1].read_bytes()}
+    own |= {".tmp/notes.txt": b"mine", "raw/crawl.warc": b"mine", "sample/out.txt": b"b.pdf"}
+    for name, data in own.items():
+        (tmp_path / "lake" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "lake" / name).write_bytes(data)
+    (link := tmp_path / "current").symlink_to(tmp_path / "lake/sample")
+    fontmill("run", link, "--exclude", link / "out.txt", "--until", "corpus")
+    assert ask(fontmill, "SELECT document_id FROM documents") == [(digest(pdfs[0]),)]
+    fontmill("prune", "--abandoned-after", "0", "--erase-excluded")
+    assert {name: (tmp_path / "lake" / name).read_bytes() for name in own} == own

@@ -137,3 +137,12 @@ def test_a_run_cut_off_after_any_write_leaves_a_whole_version(s3_bucket, s3_faul
     assert lake.require("corpus").table("pair_counts")["header_font"].to_pylist() in (["old"], ["new"])
     assert all(version.table("pair_counts").num_rows == 1 for version in lake.versions("corpus"))
     assert lake.publish(begin(lake))
+
+
+def test_pruning_spares_the_corpus_of_an_encoder_that_features_use(lake):
+    old, new = publish(lake), publish(lake)
+    encoder = publish(lake, "encoder", [old])
+    features = publish(lake, "features", [encoder, new])
+    publish(lake, "encoder", [new])
+    assert survey(lake, 1, DAY).unneeded == {}
+    assert lake.lineage(features)["corpus"].id == new.id

@@ -64,3 +64,10 @@ def test_an_entry_that_could_match_nothing_is_refused(tmp_path, entry):
 def test_a_missing_list_is_an_error(tmp_path):
     with pytest.raises(FontmillError, match="Cannot read"):
         read_exclusions([str(tmp_path / "out.txt")])
+
+
+def test_a_url_covers_its_capture_in_any_warc_file(tmp_path):
+    (tmp_path / "out.txt").write_text("https://example.org/x.pdf")
+    exclusions = read_exclusions([str(tmp_path / "out.txt")])
+    assert exclusions.covers_document("/data/a.warc.gz!/http://example.org/x.pdf")
+    assert not exclusions.covers_document("/data/a.warc.gz!/http://example.org/y.pdf")

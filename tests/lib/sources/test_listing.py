@@ -9,7 +9,15 @@ from moto.s3.models import s3_backends
 from fontmill.errors import FontmillError
 from fontmill.lake.store import open_store
 from fontmill.sources import folders, listing
-from fontmill.sources.listing import every_location, expand, is_crawled, normalise
+from fontmill.sources.listing import (
+    REFETCHED,
+    every_location,
+    expand,
+    index_node,
+    is_crawled,
+    normalise,
+    source_of,
+)
 from tests.lib.sources.files import capture, contents, tarred, zipped
 
 PDF = (".pdf",)
@@ -193,3 +201,11 @@ def test_a_bad_source_is_refused_with_its_cause(source, message):
     with pytest.raises(FontmillError, match=message) as error:
         normalise(source)
     assert "SECRET" not in str(error.value)
+
+
+def test_a_node_tells_its_source():
+    assert (
+        source_of(REFETCHED + index_node("commoncrawl:/data/index", "/crawl", True))
+        == "commoncrawl:/data/index"
+    )
+    assert source_of(REFETCHED + "/data/pdfs") == "/data/pdfs"
