@@ -56,9 +56,7 @@ def fontmill(urls: list[str], folder: Path, pace: float, connections: int) -> Cr
     from fontmill.sources.settings import CrawlSettings
 
     (source := folder / "urls.txt").write_text("\n".join(urls))
-    settings = CrawlSettings(
-        delay_seconds=pace, connections_per_host=CONNECTIONS_PER_HOST, connections=connections
-    )
+    settings = CrawlSettings(delay_seconds=pace, connections_per_host=CONNECTIONS_PER_HOST, connections=connections)
     store, nodes = open_store(str(folder / "lake")), []
     return (
         lambda: nodes.extend(crawl_sources([str(source)], store, "staging", settings, Exclusions())),
@@ -116,9 +114,7 @@ def floor(urls: list[str], folder: Path, pace: float, connections: int) -> Crawl
     return lambda: asyncio.run(fetch()), lambda: bodies.count(b"%PDF-")
 
 
-def measure(
-    crawler: Callable[..., Crawl], urls: list[str], pace: float, connections: int
-) -> tuple[float, float]:
+def measure(crawler: Callable[..., Crawl], urls: list[str], pace: float, connections: int) -> tuple[float, float]:
     with TemporaryDirectory() as folder:
         run, count = crawler(urls, Path(folder), pace, connections)
         wall, cpu = time.perf_counter(), time.process_time()

@@ -28,9 +28,7 @@ def ours(document: Document, scorer: Scorer, settings: DetectSettings) -> Tally:
 def paper(document: Document) -> Tally:
     """Both its fonts and the labels' go by the names that the text extractor gives."""
     pairs = [
-        HeaderBodyPair(
-            page, font_id(header["font"]), 0, header["bbox"], "", font_id(body["font"]), 0, body["bbox"], 1
-        )
+        HeaderBodyPair(page, font_id(header["font"]), 0, header["bbox"], "", font_id(body["font"]), 0, body["bbox"], 1)
         for page, header, body, _ in recipe_pairs(document.path.read_bytes(), with_images=False)
         if body
     ]
@@ -40,9 +38,7 @@ def paper(document: Document) -> Tally:
 def report(name: str, tallies: list[Tally]) -> None:
     precision, recall = precision_and_recall(tallies)
     right, found, wanted = map(sum, zip(*tallies, strict=True))
-    print(
-        f"{name:46} {len(tallies):3} documents  {right}/{found} = {precision:.1%}  {right}/{wanted} = {recall:.1%}"
-    )
+    print(f"{name:46} {len(tallies):3} documents  {right}/{found} = {precision:.1%}  {right}/{wanted} = {recall:.1%}")
 
 
 def main() -> None:

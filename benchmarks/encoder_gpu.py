@@ -48,9 +48,7 @@ def ours(encoder: Encoder, specimens: Specimens) -> np.ndarray:
     size, parts = BATCH_FACES * LETTERS, []
     for start in range(0, len(specimens.owners), size):
         images, letters, advances, owners = (array[start : start + size] for array in specimens[:4])
-        parts.append(
-            encoder.embed(Specimens(images, letters, advances, owners - owners[0], len(owners) // LETTERS))
-        )
+        parts.append(encoder.embed(Specimens(images, letters, advances, owners - owners[0], len(owners) // LETTERS)))
     return np.concatenate(parts)
 
 
@@ -73,10 +71,7 @@ def main() -> None:
     encoder = Encoder(shipped_network(), device)
     on_cpu = Encoder(shipped_network(), torch.device("cpu")).embed(few)
     print(f"Least cosine with the CPU's features: {(encoder.embed(few) * on_cpu).sum(axis=1).min():.5f}")
-    loops = {
-        "fontmill": lambda: ours(encoder, specimens),
-        "plain": lambda: plain(encoder.network, specimens, device),
-    }
+    loops = {"fontmill": lambda: ours(encoder, specimens), "plain": lambda: plain(encoder.network, specimens, device)}
     for name, loop in loops.items():
         loop()
         started = time.perf_counter()

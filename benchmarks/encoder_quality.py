@@ -86,19 +86,13 @@ class Tasks:
 
     def _hits(self, queries, found, among) -> str:
         families, designs = self.faces.families, self.faces.designs
-        family, design = (
-            mean_interval(of[found] == of[queries], designs[queries]) for of in (families, designs)
-        )
+        family, design = (mean_interval(of[found] == of[queries], designs[queries]) for of in (families, designs))
         return f"family {family:.1%}, design {design:.1%}; {len(queries)} queries among {among:,}"
 
     def style(self, whole) -> str:
         """A ridge probe in five folds of families. Chance is each tag's share of the families."""
         of_family = [self.tags[fold(family)] for family in self.faces.families[self.tagged]]
-        names = [
-            tag
-            for tag, count in Counter(t for tags in of_family for t in tags).items()
-            if count >= FEWEST_TAGGED
-        ]
+        names = [tag for tag, count in Counter(t for tags in of_family for t in tags).items() if count >= FEWEST_TAGGED]
         truth = np.array([[tag in tags for tag in names] for tags in of_family])
         features = whole[self.tagged] - whole[self.tagged].mean(axis=0)
         probe, folds = RidgeCV(np.logspace(-3, 2, 11)), KFold(5, shuffle=True, random_state=0)
@@ -109,16 +103,9 @@ class Tasks:
             return average_precision_score(truth[rows][:, has_any], scores[rows][:, has_any])
 
         lines = []
-        for label, rows in (
-            ("held out", np.flatnonzero(self.is_test[self.tagged])),
-            ("all", np.arange(len(truth))),
-        ):
-            resampled = np.array(
-                [precision(r) for r in np.random.default_rng(0).choice(rows, (100, len(rows)))]
-            )
-            margin = (
-                1.96 * resampled.std()
-            )  # repeated rows raise average precision, so percentiles would be biased
+        for label, rows in (("held out", np.flatnonzero(self.is_test[self.tagged])), ("all", np.arange(len(truth)))):
+            resampled = np.array([precision(r) for r in np.random.default_rng(0).choice(rows, (100, len(rows)))])
+            margin = 1.96 * resampled.std()  # repeated rows raise average precision, so percentiles would be biased
             figure = Estimate(*(precision(rows) + np.array([0, -margin, margin])))
             lines.append(f"{label} {figure:.3f} of {len(rows)} families, chance {truth[rows].mean():.3f}")
         return f"{'; '.join(lines)}; {len(names)} tags"
@@ -128,9 +115,7 @@ class Tasks:
         faces = [face for face in self.tagged if self.is_test[face] and labels[face]]
         truth = np.array([labels[face] for face in faces])
         commonest = Counter(truth).most_common(1)[0][0]
-        right, usual = (
-            mean_interval(truth == guess) for guess in (encoder.categorise(whole[faces]), commonest)
-        )
+        right, usual = (mean_interval(truth == guess) for guess in (encoder.categorise(whole[faces]), commonest))
         return f"{right:.1%} of {len(faces)} families; always {commonest}: {usual:.1%}"
 
     def draw_neighbours(self, whole, path: Path) -> None:
@@ -145,17 +130,13 @@ class Tasks:
                 ImageDraw.Draw(sheet).text((x, row * 66 + 48), faces.font_ids[face], 110)
                 for glyph in word[face]:
                     advance = round(faces.specimens.advances[glyph] * 0.04)
-                    sheet.paste(
-                        0, (x + advance // 2 - 24, row * 66), Image.fromarray(faces.specimens.images[glyph])
-                    )
+                    sheet.paste(0, (x + advance // 2 - 24, row * 66), Image.fromarray(faces.specimens.images[glyph]))
                     x += advance
         sheet.save(path)
 
     def report(self, name: str, model, sheet: Path | None = None) -> None:
         whole = embed_slots(model, self.faces.specimens, self.slots)
-        print(
-            f"{name}\n  12 letters: {self.identity(model)}\n  real subsets: {self.real_subsets(model, whole)}"
-        )
+        print(f"{name}\n  12 letters: {self.identity(model)}\n  real subsets: {self.real_subsets(model, whole)}")
         print(f"  tags, mean average precision: {self.style(whole)}", flush=True)
         if name not in MODELS:
             print(f"  category: {self.category(model, whole)}", flush=True)

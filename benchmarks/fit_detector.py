@@ -70,14 +70,7 @@ PRIOR = Scorer(
         "outshone": -2,
         "bias": -5,
     },
-    body={
-        "outside_lists": 2,
-        "amount": 3,
-        "contested": -3,
-        "usual_style": 1.5,
-        "among_cells": -1.5,
-        "bias": -1,
-    },
+    body={"outside_lists": 2, "amount": 3, "contested": -3, "usual_style": 1.5, "among_cells": -1.5, "bias": -1},
 )
 HEADING_STIFFNESS, BODY_STIFFNESS = 10, 3
 
@@ -140,9 +133,7 @@ def _fit(by_document: Iterable[list[Example]], prior: Weights, stiffness: float)
         loss = weight @ (np.logaddexp(0, odds) - truth * odds) + pull @ (values - start) ** 2 / 2
         return loss, cues.T @ (weight * (expit(odds) - truth)) + pull * (values - start)
 
-    bounds = [
-        (None, None) if name == "bias" else sorted((value / 2, value * 2)) for name, value in prior.items()
-    ]
+    bounds = [(None, None) if name == "bias" else sorted((value / 2, value * 2)) for name, value in prior.items()]
     fitted = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     return dict(zip(prior, fitted.round(2).tolist(), strict=True))
 

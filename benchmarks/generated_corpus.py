@@ -81,15 +81,9 @@ def _shard(number, uris, members):
         "fonts": _nested("fonts", fonts, 3),
         "header_body_pairs": _nested("header_body_pairs", body_pairs, PAIRS_PER_DOCUMENT),
     }
-    files = pa.table(
-        {field.name: columns.get(field.name, pa.nulls(PER_ARCHIVE, field.type)) for field in FILES}
-    )
+    files = pa.table({field.name: columns.get(field.name, pa.nulls(PER_ARCHIVE, field.type)) for field in FILES})
 
-    holders = (
-        pa.table({"font": used.ravel(), "slot": slots.repeat(3)})
-        .group_by("font")
-        .aggregate([("slot", "list")])
-    )
+    holders = pa.table({"font": used.ravel(), "slot": slots.repeat(3)}).group_by("font").aggregate([("slot", "list")])
     rows = np.arange(len(holders)).repeat(GLYPHS_PER_FONT)
     font, letter = holders["font"].to_numpy()[rows], np.tile(np.arange(GLYPHS_PER_FONT), len(holders))
     corner = (font * 7919 + letter * 104729) % 499

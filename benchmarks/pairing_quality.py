@@ -35,9 +35,7 @@ def score(catalogue: Catalogue, pairs: Pairs, column: tuple[str, str]) -> Outcom
 def cells(outcomes: Outcomes, metric: str) -> dict[str, str]:
     """Each method's figure in percent, and blend's lead over its best rivals on the same queries."""
     sums = {method: outcomes.sums(method, metric) for method in METHODS}
-    figures = {
-        method: interval_of_sums(part, lambda s: 100 * s[:, 0] / s[:, 1]) for method, part in sums.items()
-    }
+    figures = {method: interval_of_sums(part, lambda s: 100 * s[:, 0] / s[:, 1]) for method, part in sums.items()}
 
     def against(rivals: tuple[str, ...], compare: np.ufunc, scale: float) -> Estimate:
         both = np.hstack([sums["blend"], sums[max(rivals, key=lambda method: figures[method].value)]])
@@ -60,9 +58,7 @@ def main() -> None:
     lake = Lake(args.lake)
     versions = lake.lineage(lake.require("features"))
     catalogue = read_catalogue(versions["features"])
-    tasks = (
-        UserLists(catalogue).pairs(args.pairs) if args.pairs else read_pairs(versions["corpus"], catalogue)
-    )
+    tasks = UserLists(catalogue).pairs(args.pairs) if args.pairs else read_pairs(versions["corpus"], catalogue)
     columns = list(product(args.splits, SETTINGS))
     for task, pairs in tasks.items():
         if not len(pairs):

@@ -35,9 +35,7 @@ from fontmill_jobs.settings import load_settings
 def flatten(corpus: Path, folder: Path, every: int) -> None:
     """Plain files in one folder, since the recipe reads no others."""
     folder.mkdir()
-    paths = sorted(
-        p for p in corpus.resolve().rglob("*") if p.name.endswith((".pdf", ".pdf.gz")) and p.exists()
-    )
+    paths = sorted(p for p in corpus.resolve().rglob("*") if p.name.endswith((".pdf", ".pdf.gz")) and p.exists())
     for number, path in enumerate(paths[::every]):
         if path.suffix == ".gz":
             (folder / f"{number}.pdf").write_bytes(gzip.decompress(path.read_bytes()))
@@ -72,9 +70,7 @@ def timed(work, *arguments):
 
 
 def on_spark(source: Path, with_recipe: bool) -> None:
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
-    )
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH", "")])
     run, few = Run(load_settings({"lake": f"{source}-lake"})), source.with_name("few")
     flatten(source, few, len(list(source.iterdir())) // 4)
 
@@ -89,9 +85,7 @@ def on_spark(source: Path, with_recipe: bool) -> None:
     print("  the largest worker's MB in each quarter of the run:", *memory.by_quarter("worker"), flush=True)
     for with_images in (True, False) if with_recipe else ():
         seconds = timed(recipe, run, source, with_images)[1]
-        print(
-            f"recipe, images {with_images}: {seconds:.1f} s, {pages / seconds:,.0f} pages/s, {seconds / ours:.2f}×"
-        )
+        print(f"recipe, images {with_images}: {seconds:.1f} s, {pages / seconds:,.0f} pages/s, {seconds / ours:.2f}×")
 
 
 def floor(data: bytes) -> None:
@@ -122,9 +116,7 @@ def on_one_core(source: Path) -> None:
     totals, pages = Counter(), 0
     for path in sorted(source.iterdir()):
         data, seconds = path.read_bytes(), {}
-        with suppress(
-            RuntimeError, ValueError, OSError, mupdf.FzErrorBase
-        ):  # a file that one can't read is out
+        with suppress(RuntimeError, ValueError, OSError, mupdf.FzErrorBase):  # a file that one can't read is out
             for name, read in ways.items():
                 started = time.process_time()
                 read(data)
@@ -132,9 +124,7 @@ def on_one_core(source: Path) -> None:
             totals.update(seconds)
             pages += pymupdf.open(stream=data).page_count
     for name, seconds in totals.items():
-        print(
-            f"{name}: {1000 * seconds / pages:.2f} CPU ms a page of {pages:,}, {seconds / totals['floor']:.2f}×"
-        )
+        print(f"{name}: {1000 * seconds / pages:.2f} CPU ms a page of {pages:,}, {seconds / totals['floor']:.2f}×")
 
 
 if __name__ == "__main__":

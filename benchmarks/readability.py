@@ -83,9 +83,7 @@ def the_designs(study: Study) -> None:
     }
 
     def best_inside(train: Study):
-        speeds = {
-            fit: speed_in_first(train, held_out(train, fit, INNER_FOLDS)).mean() for fit in designs.values()
-        }
+        speeds = {fit: speed_in_first(train, held_out(train, fit, INNER_FOLDS)).mean() for fit in designs.values()}
         return max(speeds, key=speeds.get)(train)
 
     for name, fit in (designs | {"the best of these, chosen inside each fold": best_inside}).items():

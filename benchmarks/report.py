@@ -34,12 +34,8 @@ def copies(table: Table, face_copies: int, document_copies: int) -> str:
         elif column.name in ("document_id", "uri"):
             changes[column.name] = f"sha256({column.name} || copy)"
             count = max(count, document_copies)
-    selected = ", ".join(
-        f'{changes.get(c.name, table.name + "." + c.name)} AS "{c.name}"' for c in table.columns
-    )
-    return (
-        f"SELECT {selected} FROM {table.name}, range({0 if table.name in UNREAD else count}) AS copies(copy)"
-    )
+    selected = ", ".join(f'{changes.get(c.name, table.name + "." + c.name)} AS "{c.name}"' for c in table.columns)
+    return f"SELECT {selected} FROM {table.name}, range({0 if table.name in UNREAD else count}) AS copies(copy)"
 
 
 def jittered(batch: pa.RecordBatch, random: np.random.Generator) -> pa.RecordBatch:
@@ -66,6 +62,7 @@ def enlarge(small: Lake, large: Lake, faces: int, documents: int) -> None:
 
 
 def measure(root: Path) -> None:
+    (root / "report.html").unlink(missing_ok=True)
     started = time.perf_counter()
     command = [sys.executable, "-m", "fontmill_jobs", "report", "--lake", str(root)]
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)

@@ -30,11 +30,7 @@ from fontmill_jobs.steps import run_job
 
 def measure(kind, count, master):
     with tempfile.TemporaryDirectory() as folder:
-        spark = {
-            "spark.master": master,
-            "spark.driver_memory": "600m",
-            "spark.conf": ["spark.executor.memory=2g"],
-        }
+        spark = {"spark.master": master, "spark.driver_memory": "600m", "spark.conf": ["spark.executor.memory=2g"]}
         run, source = Run(load_settings({"lake": f"{folder}/lake", **spark})), Path(folder, "source")
         if kind == "parse":
             write_small_pdfs(source, count)
@@ -51,28 +47,13 @@ def measure(kind, count, master):
             run_job(run, job)
         seconds, cpu = time.perf_counter() - started, cpu_seconds() - cpu
         version = run.lake.require(dataset)
-        sizes = {
-            part: sum(e.size for e in run.lake.store.list(part)) // 10**6 for part in (dataset, "staging")
-        }
-        print(
-            f"{kind} {count:,}: {seconds:.0f} s, {cpu:.0f} CPU s, {cpu / count * 1000:.2f} CPU ms a document"
-        )
+        sizes = {part: sum(e.size for e in run.lake.store.list(part)) // 10**6 for part in (dataset, "staging")}
+        print(f"{kind} {count:,}: {seconds:.0f} s, {cpu:.0f} CPU s, {cpu / count * 1000:.2f} CPU ms a document")
         print(f"  peak MB {memory.peaks}\n  stored MB {sizes}\n  seconds {version.manifest.seconds}")
         print(f"  rows {version.manifest.rows}")
-        for query in (
-            "count(*) FROM header_body_pairs",
-            "count(*) FROM header_body_pairs WHERE body_font = 'Face0'",
-        ):
+        for query in ("count(*) FROM header_body_pairs", "count(*) FROM header_body_pairs WHERE body_font = 'Face0'"):
             started = time.perf_counter()
-            command = [
-                sys.executable,
-                "-m",
-                "fontmill_jobs",
-                "sql",
-                f"SELECT {query}",
-                "--lake",
-                run.settings.lake,
-            ]
+            command = [sys.executable, "-m", "fontmill_jobs", "sql", f"SELECT {query}", "--lake", run.settings.lake]
             subprocess.run(command, check=True, capture_output=True)
             print(f"  fontmill sql 'SELECT {query}': {time.perf_counter() - started:.2f} s", flush=True)
 

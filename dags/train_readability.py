@@ -12,7 +12,5 @@ from airflow.sdk import DAG
 
 from fontmill_jobs.scheduling.tasks import asset, dag_options, report, step
 
-with DAG(
-    "train_readability", schedule=[asset("features")], doc_md=__doc__, **dag_options("readability")
-) as dag:
+with DAG("train_readability", schedule=[asset("features")], doc_md=__doc__, **dag_options("readability")) as dag:
     step("train_readability", hours=6, publishes="readability")() >> report()

@@ -20,9 +20,7 @@ def test_the_queries_and_the_python_example(run, tmp_path, monkeypatch):
     run_job(run, "train_pairing")
     monkeypatch.chdir(tmp_path)
     assert len(examples("sql")) == 10
-    queries = [
-        query.replace("'InDesign'", "'Programming library'") for query in examples("sql")
-    ]  # the sample's
+    queries = [query.replace("'InDesign'", "'Programming library'") for query in examples("sql")]  # the sample's
     assert [query for query in queries if not open_lake().sql(query).num_rows] == []
     names = {}
     exec(examples("python")[0], names)

@@ -22,9 +22,7 @@ from fontmill_schemas.features import FONT_FEATURES, FONT_METRICS, GLYPH_IMAGES
 def to_specimens(rows: pa.Table) -> tuple[list[str], Specimens]:
     """From rows of glyph_images, with no Python for each glyph or face."""
     pixels = rows["image"].combine_chunks().cast(pa.binary(IMAGE_PX**2))
-    flat = np.frombuffer(
-        pixels.buffers()[1] or b"", np.uint8, len(pixels) * IMAGE_PX**2, pixels.offset * IMAGE_PX**2
-    )
+    flat = np.frombuffer(pixels.buffers()[1] or b"", np.uint8, len(pixels) * IMAGE_PX**2, pixels.offset * IMAGE_PX**2)
     font_ids, characters, advances = (rows[name].to_numpy() for name in ("font_id", "character", "advance"))
     return collect(font_ids, characters, advances, flat.reshape(-1, IMAGE_PX, IMAGE_PX))
 
@@ -62,13 +60,9 @@ class Embedder:
     def _embed(self, key: str, kept: list[str]) -> Iterator[pa.Table]:
         size = self.settings.batch_faces * len(CHARACTERS)
         is_new = ~pc.field("font_id").isin(pa.array(kept, pa.string()))
-        for rows in whole_groups(
-            stream_parquet(self.draft.store, key, GLYPH_IMAGES.schema.names, size), "font_id"
-        ):
+        for rows in whole_groups(stream_parquet(self.draft.store, key, GLYPH_IMAGES.schema.names, size), "font_id"):
             font_ids, specimens = to_specimens(rows.filter(is_new))
             vectors = pa.FixedSizeListArray.from_arrays(self.encoder.embed(specimens).ravel(), FEATURE_COUNT)
             self.embedded += len(font_ids)
             self.done += len(font_ids)
-            yield pa.table(
-                [font_ids, vectors, [self.encoder_id] * len(font_ids)], schema=FONT_FEATURES.schema
-            )
+            yield pa.table([font_ids, vectors, [self.encoder_id] * len(font_ids)], schema=FONT_FEATURES.schema)

@@ -30,10 +30,7 @@ def extract_features(run: Run) -> Outcome:
             face_count = render_faces(run, draft, corpus, previous)
         with run.progress.stage("Checking the images"):
             gate(run, draft, [GLYPH_IMAGES], "render")
-        with (
-            draft.timed("embed"),
-            run.progress.stage("Embedding", face_count, "faces", lambda: embedder.done),
-        ):
+        with draft.timed("embed"), run.progress.stage("Embedding", face_count, "faces", lambda: embedder.done):
             for number, key in enumerate(draft.parts(GLYPH_IMAGES.name)):
                 embedder.write_part(number, key)
         # With its own copy, a version can describe a new font after the encoder has been replaced.

@@ -13,9 +13,7 @@ class Progress:
     """Where the user looks, while the standard streams go to a log file."""
 
     @contextmanager
-    def stage(
-        self, name: str, total: int = 0, unit: str = "", done: Callable[[], int] = int
-    ) -> Iterator[None]:
+    def stage(self, name: str, total: int = 0, unit: str = "", done: Callable[[], int] = int) -> Iterator[None]:
         """`done` is polled from another thread: a Spark accumulator's value, say."""
         out = self.screen or sys.stderr
         started, finished = time.monotonic(), threading.Event()

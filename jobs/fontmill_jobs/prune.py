@@ -29,9 +29,7 @@ class Removal(NamedTuple):
 def plan(lake: Lake, keep: int, abandoned_after: timedelta) -> list[Removal]:
     store = lake.store
     found = survey(lake, keep, abandoned_after)
-    removals = [
-        Removal(key, why, sum(e.size for e in store.list(key))) for key, why in found.unneeded.items()
-    ]
+    removals = [Removal(key, why, sum(e.size for e in store.list(key))) for key, why in found.unneeded.items()]
     if "corpus" not in found.busy and (corpus := lake.latest("corpus")):
         removals += _unused_shards(corpus)
     before = time.time() - abandoned_after.total_seconds()
@@ -74,10 +72,7 @@ def erase_excluded(lake: Lake, abandoned_after: timedelta) -> tuple[int, int, li
     holders = [
         version
         for version in lake.versions("corpus")
-        if any(
-            any(_are_excluded(rows, exclusions))
-            for rows in version.batches("documents", ["uri", "document_id"])
-        )
+        if any(any(_are_excluded(rows, exclusions)) for rows in version.batches("documents", ["uri", "document_id"]))
     ]
     return captures, parses, holders
 

@@ -37,9 +37,7 @@ def data_dictionary() -> Iterator[str]:
             yield "| Column | Type | Description | Constraints |\n|---|---|---|---|"
             for column in table.columns:
                 kind = str(column.type).replace("item: ", "")
-                yield _row(
-                    f"`{column.name}`", f"`{kind}`", column.description, "; ".join(_constraints(column))
-                )
+                yield _row(f"`{column.name}`", f"`{kind}`", column.description, "; ".join(_constraints(column)))
             if table.rules:
                 yield f"\nAlso checked: {'; '.join(f'{r.description} ({r.severity})' for r in table.rules)}."
 
@@ -80,10 +78,7 @@ def _row(*cells: str) -> str:
 
 
 def pages() -> dict[str, str]:
-    return {
-        "data-dictionary.md": "\n".join(data_dictionary()) + "\n",
-        "settings.md": "\n".join(settings()) + "\n",
-    }
+    return {"data-dictionary.md": "\n".join(data_dictionary()) + "\n", "settings.md": "\n".join(settings()) + "\n"}
 
 
 if __name__ == "__main__":

@@ -83,9 +83,7 @@ class _Renderer:
             if known.get(font_id, {}).get("glyph_digest") == digest:
                 rows.append(known[font_id] | {"is_unchanged": True})
             else:
-                rows.append(
-                    {"font_id": font_id, **measure(face), "glyph_digest": digest, "is_unchanged": False}
-                )
+                rows.append({"font_id": font_id, **measure(face), "glyph_digest": digest, "is_unchanged": False})
                 images.append(_images(font_id, face))
         if self.previous and (unchanged := [row["font_id"] for row in rows if row["is_unchanged"]]):
             images.append(self.previous.where(GLYPH_IMAGES.name, "font_id", unchanged))

@@ -23,12 +23,8 @@ FILE_VARIABLE = "FONTMILL_CONFIG"
 
 
 class ParseSettings(Section, frozen=True):
-    max_file_mb: Annotated[int, Meta(ge=1, description="A larger file is `too_large`, and is not read.")] = (
-        1024
-    )
-    deadline_seconds: Annotated[
-        float, Meta(gt=0, description="A document that takes longer is `timed_out`.")
-    ] = 180.0
+    max_file_mb: Annotated[int, Meta(ge=1, description="A larger file is `too_large`, and is not read.")] = 1024
+    deadline_seconds: Annotated[float, Meta(gt=0, description="A document that takes longer is `timed_out`.")] = 180.0
     max_memory_mb: Annotated[
         int, Meta(ge=100, description="A document whose parser takes more memory is `crashed`.")
     ] = 4096
@@ -53,8 +49,7 @@ class SparkSettings(Section, frozen=True):
         str | None, Meta(description="An Airflow connection to submit tasks through, in place of `master`.")
     ] = None
     driver_memory: Annotated[
-        str,
-        Meta(pattern=r"^\d+[mg]$", description="Heap of the driver, which in local mode does all the work."),
+        str, Meta(pattern=r"^\d+[mg]$", description="Heap of the driver, which in local mode does all the work.")
     ] = "2g"
     conf: Annotated[
         tuple[Annotated[str, Meta(pattern="^[^=]+=")], ...],
@@ -168,9 +163,7 @@ def _convert(setting: Setting, value: Any, origin: str) -> Any:
     try:
         if isinstance(value, str) and isinstance(setting.default, tuple):
             is_json = value.startswith("[")
-            value = (
-                msgspec.json.decode(value) if is_json else [*filter(None, map(str.strip, value.split(",")))]
-            )
+            value = msgspec.json.decode(value) if is_json else [*filter(None, map(str.strip, value.split(",")))]
         return msgspec.convert(value, setting.type, strict=False)
     except msgspec.DecodeError as error:
         choices = setting.json_schema.get("enum")

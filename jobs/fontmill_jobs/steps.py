@@ -44,9 +44,7 @@ def run_step(run: Run, name: str, previous: Outcome | None = None) -> Outcome:
     if draft is None:
         if run.lake.pointer(previous.dataset).version == previous.version:  # a retry, killed after its work
             return Outcome(previous.dataset, "published", previous.version)
-        raise FontmillError(
-            f"The draft {previous.version} is closed. Start a new run: it reuses what was parsed."
-        )
+        raise FontmillError(f"The draft {previous.version} is closed. Start a new run: it reuses what was parsed.")
     try:
         return step(run, draft)
     except FontmillError:  # after any other error a retry may pass, so the draft stays open

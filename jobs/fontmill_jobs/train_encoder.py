@@ -86,9 +86,7 @@ def _train(run: Run, draft: Draft, trainer: Trainer, collection: Collection) -> 
     if checkpoint := store.get(key):
         trainer.resume(load(checkpoint))
     first = draft.manifest.notes["resumed_at_step"] = trainer.done
-    with run.progress.stage(
-        "Training the encoder", settings.steps - first, "steps", lambda: trainer.done - first
-    ):
+    with run.progress.stage("Training the encoder", settings.steps - first, "steps", lambda: trainer.done - first):
         for step in trainer.run():
             if step.number % settings.checkpoint_steps == 0 or step.number == settings.steps:
                 store.put(key, save(trainer.checkpoint()))

@@ -72,9 +72,7 @@ def _train(run: Run, draft: Draft, features: Version, listed: bytes | None) -> N
         name = draft.manifest.settings["pairs"]
         found = lists.pairs(name, listed)
         draft.write_file(LIST_FILE, listed)
-        origin = [
-            f"From the list {Path(name).name}. Later runs use it too, until `train pairing --from-corpus`."
-        ]
+        origin = [f"From the list {Path(name).name}. Later runs use it too, until `train pairing --from-corpus`."]
     ballots = lists.votes(settings.votes) if settings.votes else None
     unmatched = _report_unmatched(draft, lists)
 
@@ -85,9 +83,7 @@ def _train(run: Run, draft: Draft, features: Version, listed: bytes | None) -> N
         except TooLittleData as reason:
             reasons.append(f"{task}: {reason}")
     if not tasks:
-        raise TooLittleData(
-            f"{'; '.join(reasons)}. Add documents, or give a list with --pairs. {unmatched}".strip()
-        )
+        raise TooLittleData(f"{'; '.join(reasons)}. Add documents, or give a list with --pairs. {unmatched}".strip())
 
     with draft.timed("evaluate"):
         scores, trials = _evaluate(run, catalogue, tasks)
@@ -119,9 +115,7 @@ def _evaluate(
                 trials[task] = rivalry.trials_of(chain(folds, unscored))
             done += 1
     if not scores:
-        raise TooLittleData(
-            "no held-out header leaves enough pairs to learn from, so no model can be scored."
-        )
+        raise TooLittleData("no held-out header leaves enough pairs to learn from, so no model can be scored.")
     return scores, trials
 
 

@@ -69,10 +69,7 @@ def train_readability(run: Run) -> Outcome:
 
 def _train(run: Run, draft: Draft, chosen: Chosen[Study], settings: ReadabilitySettings) -> None:
     study = require_enough(chosen.data)
-    inputs, tables = (
-        (schema.STUDY_READERS, schema.STUDY_FONTS, schema.STUDY_READINGS),
-        storage.study_tables(study),
-    )
+    inputs, tables = ((schema.STUDY_READERS, schema.STUDY_FONTS, schema.STUDY_READINGS), storage.study_tables(study))
     for table in inputs:
         draft.write_table(table, tables[table.name])
     gate(run, draft, inputs, "input")
@@ -151,20 +148,13 @@ def _report(draft: Draft, chosen: Chosen[Study], evaluation: Evaluation) -> None
         **{f"Dropped, {what}": count for what, count in study.dropped.items()},
         "Fastest font": ", ".join(f"{font} for {count}" for font, count in fastest.most_common()),
         "Default": notes["default"],
-        "Chosen in the folds": ", ".join(
-            f"{name} {count} times" for name, count in evaluation.choices.most_common()
-        ),
+        "Chosen in the folds": ", ".join(f"{name} {count} times" for name, count in evaluation.choices.most_common()),
     }
     rows = [row for row in evaluation.scores if row["baseline"] in shown or row["metric"] in ("ndcg", "map")]
     draft.write_file(CARD_FILE, model_card("Fonts for a reader", draft.manifest, facts, rows, LIMITS))
     # Both only warn: a study with no effect is a finding, and one control in forty shows a gain by chance.
     check = partial(Check, schema.READABILITY_SCORES.name, severity="warn")
     draft.manifest.checks += [
-        check(
-            "the default surely beats a random font",
-            gain.low,
-            low=0,
-            advice="This study shows no clear gain.",
-        ),
+        check("the default surely beats a random font", gain.low, low=0, advice="This study shows no clear gain."),
         check("shuffled speeds show no sure gain", control.low, high=0, advice="Raise readability.repeats."),
     ]

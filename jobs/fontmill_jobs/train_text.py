@@ -74,12 +74,8 @@ def _train(
     description: storage.Description,
 ) -> None:
     notes, scores = draft.manifest.notes, []
-    facts: dict[str, Any] = {
-        "Encoder": "hashed words" if description.encoder == NO_ENCODER else description.encoder
-    }
-    draft.write_table(
-        TEXT_VOTES, storage.votes_table(chosen.data) if chosen else TEXT_VOTES.schema.empty_table()
-    )
+    facts: dict[str, Any] = {"Encoder": "hashed words" if description.encoder == NO_ENCODER else description.encoder}
+    draft.write_table(TEXT_VOTES, storage.votes_table(chosen.data) if chosen else TEXT_VOTES.schema.empty_table())
     draft.write_table(TEXT_PREDICTIONS, TEXT_PREDICTIONS.schema.empty_table())
     if chosen:
         gate(run, draft, [TEXT_VOTES], "input")
@@ -102,9 +98,7 @@ def _train(
 
     draft.write_table(TEXT_SCORES, pa.Table.from_pylist(scores, TEXT_SCORES.schema))
     draft.write_file(storage.DESCRIPTION_FILE, msgspec.json.encode(description))
-    shown = [
-        {name: row[name] for name in ("split", "method", "metric", "value", "low", "high")} for row in scores
-    ]
+    shown = [{name: row[name] for name in ("split", "method", "metric", "value", "low", "high")} for row in scores]
     limits = summary.limits(description, is_public=bool(chosen and chosen.data.is_public))
     draft.write_file(CARD_FILE, model_card("Fonts for a text", draft.manifest, facts, shown, limits))
     notes["summary"] = [*summary.lines(scores, notes.get("no_headers")), f"Card: {draft.uri(CARD_FILE)}"]
@@ -117,9 +111,7 @@ def _learn_headers(
     if features is None:
         raise TooLittleData("the lake has no corpus yet. Try `fontmill run SOURCE`.")
     font_ids, vectors = read_faces(features)
-    texts, faces, groups = read_headers(
-        run.lake.lineage(features)["corpus"], font_ids, run.settings.text.max_headers
-    )
+    texts, faces, groups = read_headers(run.lake.lineage(features)["corpus"], font_ids, run.settings.text.max_headers)
     if not texts:
         raise TooLittleData("the corpus has no header in a face with features.")
     with run.progress.stage(f"Learning {len(texts):,} headers"):

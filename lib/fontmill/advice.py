@@ -69,9 +69,7 @@ class Adviser:
         from fontmill.text.recommender import TextFont, TextRecommender
 
         def listed(kind: str, fonts: list[TextFont]) -> list[Advice]:
-            return [
-                Advice(kind, n, f.font, f.probability, is_sample=f.is_sample) for n, f in enumerate(fonts, 1)
-            ]
+            return [Advice(kind, n, f.font, f.probability, is_sample=f.is_sample) for n, f in enumerate(fonts, 1)]
 
         model, none = TextRecommender(self.lake, self.lake.require("text")), [list[TextFont]()] * len(texts)
         if reason := model.version.manifest.notes.get("no_headers"):
@@ -118,16 +116,10 @@ class Adviser:
         """The two models may be of different corpora, as when one is pinned."""
         if not self._can_pair:
             return None
-        known = (
-            self._pairing.catalogue.rows if TASKS[0] in self._pairing.version.manifest.notes["tasks"] else {}
-        )
-        found = next(
-            (header.recommended_font for header in headers if header.recommended_font in known), None
-        )
+        known = self._pairing.catalogue.rows if TASKS[0] in self._pairing.version.manifest.notes["tasks"] else {}
+        found = next((header.recommended_font for header in headers if header.recommended_font in known), None)
         if found is None:
-            self.notes["The pairing model has no bodies for these headers. Try `fontmill train pairing`."] = (
-                None
-            )
+            self.notes["The pairing model has no bodies for these headers. Try `fontmill train pairing`."] = None
         return found
 
     def _note_gain(self, method: str, how: str) -> None:
@@ -140,9 +132,7 @@ class Adviser:
 
     def _model_for(self, reader: Reader) -> ReaderRecommender:
         if (ages := self._readability.models.ages) and not ages[0] <= reader.age <= ages[1]:
-            self.notes[f"The study's readers were {ages[0]:g} to {ages[1]:g}: the nearest age is used."] = (
-                None
-            )
+            self.notes[f"The study's readers were {ages[0]:g} to {ages[1]:g}: the nearest age is used."] = None
         return self._readability
 
     @cached_property
@@ -179,15 +169,11 @@ def read_questions(path: Path, common: Question) -> list[Question]:
         raise FontmillError(f"{path} has no rows.")
     texts = table["text"].to_pylist() if "text" in table.column_names else [""] * len(table)
     if all(text.isdigit() for text in texts):
-        raise FontmillError(
-            f"{path} is a list of numbers. If they are ages, put the header 'age' above them."
-        )
+        raise FontmillError(f"{path} is a list of numbers. If they are ages, put the header 'age' above them.")
     questions = []
     for row, (text, traits) in enumerate(zip(texts, read_traits(table).tolist(), strict=True)):
         given = common.reader[:3] if common.reader else (None,) * 3
-        age, speed, frequency = (
-            usual if isnan(own) else own for own, usual in zip(traits, given, strict=True)
-        )
+        age, speed, frequency = (usual if isnan(own) else own for own, usual in zip(traits, given, strict=True))
         reader = None if age is None else Reader(age, speed, frequency)
         questions.append(Question(text or common.text, reader, common.header))
         if questions[-1][:2] == (None, None):

@@ -100,7 +100,5 @@ def open_lake(root: str | PathLike[str] = "lake", version: str | None = None) ->
     lake = Lake(root)
     versions = lake.published() | (lake.lineage(lake.find(version)) if version else {})
     if not versions:
-        raise FontmillError(
-            f"Nothing is published in {lake.store.root}. Try `fontmill run`, or another --lake."
-        )
+        raise FontmillError(f"Nothing is published in {lake.store.root}. Try `fontmill run`, or another --lake.")
     return Snapshot(lake, versions)

@@ -52,9 +52,7 @@ def _fetch(source: str, name: str, digest: str) -> bytes:
     is_url = source.lower().startswith(("http://", "https://"))
     place = f"{source.rstrip('/')}/{name}"
     try:
-        with (
-            urlopen(place, timeout=TIMEOUT_SECONDS) if is_url else Path(place).expanduser().open("rb") as file
-        ):
+        with urlopen(place, timeout=TIMEOUT_SECONDS) if is_url else Path(place).expanduser().open("rb") as file:
             data = file.read(MAX_BYTES)
     except (OSError, HTTPException) as error:
         reason = error.reason if isinstance(error, URLError) else getattr(error, "strerror", None) or error

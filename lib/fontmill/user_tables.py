@@ -23,10 +23,7 @@ SEPARATORS = (",", ";", "\t", "|")
 ROWS_ABOVE_HEADER = 50
 _NO_SEPARATOR = "\x1f"
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"}
-_FLAGS = {
-    **dict.fromkeys(("1", "1.0", "true", "yes", "y"), 1),
-    **dict.fromkeys(("0", "0.0", "false", "no", "n"), 0),
-}
+_FLAGS = {**dict.fromkeys(("1", "1.0", "true", "yes", "y"), 1), **dict.fromkeys(("0", "0.0", "false", "no", "n"), 0)}
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([.,]\d+)?") for mark in ",."}
 _BLANK_OR_FENCE = re.compile(r"\s*(```\w*\s*)?")
 _SURE_DECIMAL_COMMA = r"^[+-]?(0,\d+|\d+,(\d\d?|\d{4,}))$"
@@ -50,9 +47,7 @@ def read_table(
     path = Path(path)
     try:
         data = path.read_bytes() if data is None else data
-        table = (
-            _from_parquet(data) if data.startswith(b"PAR1") else _from_text(data, required, optional, path)
-        )
+        table = _from_parquet(data) if data.startswith(b"PAR1") else _from_text(data, required, optional, path)
     except UnicodeDecodeError:
         raise FontmillError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8' or as Parquet.") from None
     except OSError as error:
@@ -84,11 +79,7 @@ def find_table(folder: Path, *stems: str) -> Path | None:
 
 
 def numbers(
-    table: pa.Table,
-    column: str,
-    *,
-    between: tuple[float, float] = (-math.inf, math.inf),
-    blanks: bool = False,
+    table: pa.Table, column: str, *, between: tuple[float, float] = (-math.inf, math.inf), blanks: bool = False
 ) -> NDArray[np.float64]:
     """A column of `read_table` as numbers, with either decimal mark. With `blanks`, an empty cell is NaN."""
     cells = table[column].to_pylist()
@@ -96,13 +87,9 @@ def numbers(
     with_comma = [row for row, cell in enumerate(typed) if "," in cell]
     comma_is_decimal = any(not _GROUPED[","].fullmatch(typed[row]) for row in with_comma)
     if with_comma and not comma_is_decimal and not any("." in cell for cell in typed):
-        comma_is_decimal = any(
-            pc.any(pc.match_substring_regex(c, _SURE_DECIMAL_COMMA)).as_py() for c in table.columns
-        )
+        comma_is_decimal = any(pc.any(pc.match_substring_regex(c, _SURE_DECIMAL_COMMA)).as_py() for c in table.columns)
         if not comma_is_decimal:
-            raise bad_cell(
-                table, column, with_comma[0], "could hold decimals or thousands. Use a decimal point"
-            )
+            raise bad_cell(table, column, with_comma[0], "could hold decimals or thousands. Use a decimal point")
     decimal, group = ",." if comma_is_decimal else ".,"
 
     values = np.full(len(cells), np.nan)

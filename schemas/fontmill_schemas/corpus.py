@@ -70,10 +70,7 @@ LOCATIONS = Table(
         Rule("a location that was read has a document", "outcome = 'read' AND document_id IS NULL"),
         Rule("every file can be read", "outcome IN ('unreadable', 'damaged')", severity="warn"),
         Rule(
-            "most URLs answer",
-            "outcome IN ('failed', 'not_found', 'invalid_url', 'too_many_redirects')",
-            0.1,
-            "warn",
+            "most URLs answer", "outcome IN ('failed', 'not_found', 'invalid_url', 'too_many_redirects')", 0.1, "warn"
         ),
     ),
 )

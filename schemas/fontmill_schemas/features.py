@@ -7,9 +7,7 @@ from fontmill_schemas.faces import CATEGORIES, FEATURE_COUNT, MIN_LETTERS
 from fontmill_schemas.table import Column, Dataset, Rule, Table
 
 FONT_ID = font("font_id", "The face.")
-DIGEST = Column(
-    "glyph_digest", pa.string(), "Hash of the face's glyphs. While it holds, nothing is computed again."
-)
+DIGEST = Column("glyph_digest", pa.string(), "Hash of the face's glyphs. While it holds, nothing is computed again.")
 
 
 def _measured(name: str, description: str, low: float | None = None, high: float | None = None) -> Column:

@@ -85,9 +85,7 @@ READABILITY_SCORES = Table(
     ),
     key=("method", "baseline", "metric"),
     min_rows=1,
-    rules=(
-        Rule("a figure is a number within its interval", "isnan(value) OR value NOT BETWEEN low AND high"),
-    ),
+    rules=(Rule("a figure is a number within its interval", "isnan(value) OR value NOT BETWEEN low AND high"),),
 )
 
 READABILITY_EFFECTS = Table(

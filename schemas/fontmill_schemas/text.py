@@ -86,9 +86,7 @@ TEXT_SCORES = Table(
         _gain("p_value", "Of the paired t-test against `majority`."),
     ),
     key=("split", "method", "metric"),
-    rules=(
-        Rule("a figure is a number within its interval", "isnan(value) OR value NOT BETWEEN low AND high"),
-    ),
+    rules=(Rule("a figure is a number within its interval", "isnan(value) OR value NOT BETWEEN low AND high"),),
 )
 
 TEXT = Dataset("text", "The models that rank fonts for a text.", (TEXT_VOTES, TEXT_PREDICTIONS, TEXT_SCORES))

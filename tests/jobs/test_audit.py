@@ -17,12 +17,7 @@ TITLE_BOX = [40, 45, 351, 65]
 
 def label(name, heading_font, body_fonts, box=TITLE_BOX):
     digest = hashlib.sha256((CASES / name).read_bytes()).hexdigest()
-    return {
-        "sha256": digest,
-        "page": 1,
-        "headings": [{"font": heading_font, "bbox": box}],
-        "body_fonts": body_fonts,
-    }
+    return {"sha256": digest, "page": 1, "headings": [{"font": heading_font, "bbox": box}], "body_fonts": body_fonts}
 
 
 @pytest.fixture
@@ -84,8 +79,7 @@ def test_bad_labels_are_refused_with_their_cause(audit, labels, cause):
 
 def test_a_documents_words_and_name_stay_text(audit, tmp_path):
     drawing = Drawing().page(
-        line("Tides <script>alert</script> and more notes on them", 60, 200, "Times-Bold", 20)
-        + paragraph(230)
+        line("Tides <script>alert</script> and more notes on them", 60, 200, "Times-Bold", 20) + paragraph(230)
     )
     drawing.document.save(tmp_path / "<b>x.pdf")
 

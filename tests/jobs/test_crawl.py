@@ -21,11 +21,7 @@ def test_workers_crawl_a_site_and_a_list_into_an_s3_lake(make_run, s3_bucket, tm
     rows = [row for node in nodes for row in every_location(node, (".pdf",)) if row.outcome != "page"]
     with Reader(1000) as reader:
         found = {row.uri: reader.read(row) for row in rows}
-    assert found == {
-        f"{site.url}/a.pdf": pdf("a"),
-        f"{other.url}/b.pdf": pdf("b"),
-        f"{other.url}/c.pdf": pdf("c"),
-    }
+    assert found == {f"{site.url}/a.pdf": pdf("a"), f"{other.url}/b.pdf": pdf("b"), f"{other.url}/c.pdf": pdf("c")}
     assert sorted(other.paths) == ["/b.pdf", "/c.pdf", "/robots.txt"]
 
 

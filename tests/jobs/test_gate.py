@@ -46,9 +46,7 @@ def attempt(run, *parts, faces=("Arial",), also=None):
         if also:
             also(draft)
 
-    return build(
-        run, DATASET, write, inputs=[], settings={}, depends_on=repr(([p.to_pylist() for p in parts], faces))
-    )
+    return build(run, DATASET, write, inputs=[], settings={}, depends_on=repr(([p.to_pylist() for p in parts], faces)))
 
 
 @pytest.mark.parametrize(
@@ -74,11 +72,7 @@ def test_a_failed_gate_says_why_and_leaves_latest(run, parts, faces, expected):
     good = attempt(run, uses())
     with pytest.raises(GateFailed, match=expected) as failure:
         attempt(run, *parts, faces=faces)
-    assert (
-        [version.id for version in run.lake.versions("corpus")]
-        == [run.lake.latest("corpus").id]
-        == [good.version]
-    )
+    assert [version.id for version in run.lake.versions("corpus")] == [run.lake.latest("corpus").id] == [good.version]
     with open(str(failure.value).rpartition("Data Docs: ")[2]) as docs:  # noqa: PTH123
         page = docs.read()
     assert "Failed" in page
@@ -98,11 +92,7 @@ def test_a_warning_is_recorded_and_publishes(run):
 
 def test_a_job_can_add_its_own_check(run):
     with pytest.raises(GateFailed, match=r"accuracy holds; found 0.4, allowed at least 0.5"):
-        attempt(
-            run,
-            uses(),
-            also=lambda draft: draft.manifest.checks.append(Check("uses", "accuracy holds", 0.4, 0.5)),
-        )
+        attempt(run, uses(), also=lambda draft: draft.manifest.checks.append(Check("uses", "accuracy holds", 0.4, 0.5)))
 
 
 def test_unchanged_work_is_not_repeated_even_behind_a_pin(run):

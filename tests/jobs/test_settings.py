@@ -48,9 +48,7 @@ def test_a_misspelt_variable_is_named(monkeypatch):
 
 
 def test_settings_survive_the_trip_through_variables(monkeypatch):
-    settings = load_settings(
-        {"spark.conf": ["a=1,2", "b=3"], "parse.deadline_seconds": "2.5", "text.data": "x"}
-    )
+    settings = load_settings({"spark.conf": ["a=1,2", "b=3"], "parse.deadline_seconds": "2.5", "text.data": "x"})
     monkeypatch.setattr(os, "environ", os.environ | as_variables(settings))
     assert load_settings() == settings
 

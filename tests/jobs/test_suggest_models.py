@@ -66,8 +66,7 @@ def test_a_missing_model_leaves_the_rest_of_the_answer(suggest, fontmill, run):
 def test_a_file_of_rows_gives_the_same_answers_as_one_at_a_time(suggest, tmp_path):
     (tmp_path / "rows.csv").write_text("Text;Age\nSummer sale;70\nAnnual report;\n;20\n")
     pq.write_table(
-        pa.table({"text": ["Summer sale", "Annual report", None], "age": [70, None, 20]}),
-        tmp_path / "rows.parquet",
+        pa.table({"text": ["Summer sale", "Annual report", None], "age": [70, None, 20]}), tmp_path / "rows.parquet"
     )
     rows = suggest("--rows", tmp_path / "rows.csv")
     assert rows == suggest("--rows", tmp_path / "rows.parquet")

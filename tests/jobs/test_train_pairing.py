@@ -38,9 +38,7 @@ def publish(lake, dataset, inputs, **rows):
 
 def fill(root, pairs):
     lake, names = Lake(root), [*IDS, "Arial", "Arial-Bold", "CourierNew"]
-    counts = [
-        {"task": "header_body", "header_font": h, "partner_font": b, "document_count": n} for h, b, n in pairs
-    ]
+    counts = [{"task": "header_body", "header_font": h, "partner_font": b, "document_count": n} for h, b, n in pairs]
     corpus = publish(lake, CORPUS, [], pair_counts=counts, fonts=[{"font_id": name} for name in names])
     features = [{"font_id": name, "features": row} for name, row in zip(IDS, CATALOGUE.features, strict=True)]
     odd = {SCRIPT: {"category": "script"}, CAPITALS: {"ascender_length": 0.1}}
@@ -52,10 +50,7 @@ def fill(root, pairs):
 def trained(tmp_path_factory):
     root = tmp_path_factory.mktemp("pairing")
     fill(root, [*((header, body, 1) for header, body in NAMED_PAIRS), *UNEMBEDDED])
-    assert (
-        train_pairing(Run(load_settings({"lake": str(root), "pairing.popular_count": 5}))).state
-        == "published"
-    )
+    assert train_pairing(Run(load_settings({"lake": str(root), "pairing.popular_count": 5}))).state == "published"
     return root
 
 
@@ -80,9 +75,7 @@ def test_every_method_is_scored_on_every_split_and_setting(lake):
     ("role", "direction", "step"), [("header", "header_to_partner", 1), ("body", "partner_to_header", 3)]
 )
 def test_suggest_follows_the_rule_and_agrees_with_the_table(lake, fontmill, method, role, direction, step):
-    answer = json.loads(
-        fontmill("suggest", f"--{role}", "balka bold", "--method", method, "--format", "json").out
-    )
+    answer = json.loads(fontmill("suggest", f"--{role}", "balka bold", "--method", method, "--format", "json").out)
     faces = [row["recommended_font"] for row in answer]
     table = lake.require("pairing").where("pair_recommendations", "query_font", ["Balka-Bold"]).to_pylist()
     assert faces == [
@@ -159,10 +152,7 @@ def test_a_users_list_and_votes_are_used_and_unmatched_names_listed(lake, make_r
 def test_a_clearly_worse_model_replaces_the_published_one_only_if_accepted(lake, make_run, tmp_path):
     headers, bodies = zip(*NAMED_PAIRS, strict=True)
     shuffled = zip(headers, np.random.default_rng(0).permutation(bodies), strict=True)
-    settings, before = (
-        {"pairing.pairs": write_list(tmp_path / "noise.csv", shuffled)},
-        lake.require("pairing").id,
-    )
+    settings, before = ({"pairing.pairs": write_list(tmp_path / "noise.csv", shuffled)}, lake.require("pairing").id)
     with pytest.raises(FontmillError, match="not clearly worse"):
         train_pairing(make_run(settings))
     assert lake.require("pairing").id == before

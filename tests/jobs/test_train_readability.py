@@ -55,12 +55,8 @@ def test_a_bare_study_with_no_effect_is_published_with_a_warning(make_run, study
     run = make_run(QUICK | {"readability.data": str(study)})
     assert train_readability(run).state == "published"
     model = open_lake(run.settings.lake).readability()
-    assert [c.advice for c in model.version.manifest.checks if not c.passed] == [
-        "This study shows no clear gain."
-    ]
-    assert [font.wpm_gain for font in model.study_fonts(Reader(60, familiarity={"Sample Plain": 5}))] == [
-        None
-    ] * 5
+    assert [c.advice for c in model.version.manifest.checks if not c.passed] == ["This study shows no clear gain."]
+    assert [font.wpm_gain for font in model.study_fonts(Reader(60, familiarity={"Sample Plain": 5}))] == [None] * 5
     assert np.isnan(model.models.fontmart.characteristics).all() and model.catalogue_fonts(Reader(60)) == []
 
 

@@ -94,15 +94,7 @@ def test_an_encoder_that_cannot_be_downloaded_skips_the_job(tmp_path, votes, s3_
     """The hub's client reads its address on import. Here it is a loopback server that has no models."""
     job = "from fontmill_jobs import run, settings, train_text as t\n"
     job += "print(t.train_text(run.Run(settings.load_settings())))"
-    variables = {
-        "HF_ENDPOINT": s3_endpoint,
-        "HF_HOME": str(tmp_path),
-        "FONTMILL_TEXT_ENCODER": "some/encoder",
-    }
-    variables |= {
-        "FONTMILL_TEXT_DATA": str(votes),
-        "FONTMILL_LAKE": str(tmp_path / "lake"),
-        "NO_PROXY": "127.0.0.1",
-    }
+    variables = {"HF_ENDPOINT": s3_endpoint, "HF_HOME": str(tmp_path), "FONTMILL_TEXT_ENCODER": "some/encoder"}
+    variables |= {"FONTMILL_TEXT_DATA": str(votes), "FONTMILL_LAKE": str(tmp_path / "lake"), "NO_PROXY": "127.0.0.1"}
     said = subprocess.check_output([sys.executable, "-c", job], env=os.environ | variables, text=True)
     assert "skipped" in said and "some/encoder could not be downloaded" in said

@@ -73,10 +73,7 @@ def test_a_table_with_other_columns_is_not_taken_for_a_list(read):
         read("id,headline\n1,Sale\n", ["text"])
 
 
-@given(
-    st.lists(st.text('ab,;"\n|é ', min_size=1).map(str.strip).filter(bool), min_size=1),
-    st.sampled_from(",;\t|"),
-)
+@given(st.lists(st.text('ab,;"\n|é ', min_size=1).map(str.strip).filter(bool), min_size=1), st.sampled_from(",;\t|"))
 def test_what_a_csv_writer_wrote_comes_back(tmp_path_factory, texts, separator):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", newline="", encoding="utf-8") as file:

@@ -23,14 +23,9 @@ MOST_PAGES = 1000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "sources",
-        nargs="*",
-        metavar="PDF",
-        help="files, folders or archives to parse now (default: the lake's corpus)",
+        "sources", nargs="*", metavar="PDF", help="files, folders or archives to parse now (default: the lake's corpus)"
     )
-    parser.add_argument(
-        "--labels", type=Path, metavar="FILE", help="labelled pages: print precision and recall"
-    )
+    parser.add_argument("--labels", type=Path, metavar="FILE", help="labelled pages: print precision and recall")
     parser.add_argument("--pages", type=int, default=48, metavar="N", help="pages on the sheet (default: 48)")
     parser.add_argument("--seed", type=int, default=0, help="another number draws other pages")
     parser.add_argument(
@@ -65,9 +60,7 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
     exhibits = choose_exhibits(findings, labels, args.pages, args.seed)
     if not args.sources:
         locations = locate(lake.store, {exhibit.uri for exhibit in exhibits})
-    wanted = [
-        (locations[each.uri], each.document_id, each.page) for each in exhibits if each.uri in locations
-    ]
+    wanted = [(locations[each.uri], each.document_id, each.page) for each in exhibits if each.uri in locations]
     results = isolated(Photographer(settings.parse.max_file_mb * 10**6), wanted, limits)
     taken = iter([result.reason if isinstance(result, Failure) else result for _, result in results])
     pictures = [next(taken) if each.uri in locations else "The file is not at hand" for each in exhibits]
@@ -92,14 +85,9 @@ def _parse_now(
 
     places = [normalise(source) for source in sources]
     if crawled := [place for place in places if is_crawled(place)]:
-        raise FontmillError(
-            f"{crawled[0]} has to be crawled. Give it to `fontmill run`, then audit the lake."
-        )
+        raise FontmillError(f"{crawled[0]} has to be crawled. Give it to `fontmill run`, then audit the lake.")
     locations = {
-        each.uri: each
-        for place in places
-        for each in every_location(place, PDF_SUFFIXES)
-        if each.outcome == STORED
+        each.uri: each for place in places for each in every_location(place, PDF_SUFFIXES) if each.outcome == STORED
     }
     if not locations:
         raise FontmillError(f"No PDF was found in {', '.join(places)}.")
@@ -113,9 +101,7 @@ def _parse_now(
             fields = result._asdict() if isinstance(result, Failure) else msgspec.msgpack.decode(result)
             statuses[fields["status"]] += 1
             if note:
-                findings.setdefault(
-                    note[0], Finding(uri, msgspec.convert(fields | {"faces": {}}, ParsedDocument))
-                )
+                findings.setdefault(note[0], Finding(uri, msgspec.convert(fields | {"faces": {}}, ParsedDocument)))
     print(", ".join(f"{count} {status}" for status, count in statuses.most_common()), file=sys.stderr)
     return findings, locations
 
@@ -125,9 +111,7 @@ def _figures(findings: dict[str, Finding], labels: Labels) -> list[str]:
 
     known = sorted(labels.keys() & findings.keys())
     if not known:
-        raise FontmillError(
-            "None of the labelled documents is among these: no `sha256` matches a file's content."
-        )
+        raise FontmillError("None of the labelled documents is among these: no `sha256` matches a file's content.")
     tallies = [
         tally(labels[digest], findings[digest].parsed.fonts, findings[digest].parsed.header_body_pairs)
         for digest in known

@@ -18,14 +18,9 @@ HEADLINE_METRICS = ("accuracy", "recall_at_10")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dataset", metavar="DATASET", help="corpus, encoder, features, pairing, text or readability")
     parser.add_argument(
-        "dataset", metavar="DATASET", help="corpus, encoder, features, pairing, text or readability"
-    )
-    parser.add_argument(
-        "ids",
-        nargs="*",
-        metavar="VERSION",
-        help="two, or one to set against the latest (default: the two newest)",
+        "ids", nargs="*", metavar="VERSION", help="two, or one to set against the latest (default: the two newest)"
     )
     parser.add_argument("--all", action="store_true", help="show every figure, and what is the same in both")
     add_format(parser)
@@ -40,9 +35,7 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
     if len(args.ids) == 1:
         versions.append(latest)
     if len(versions) != 2:
-        raise FontmillError(
-            f"It takes two versions of {latest.dataset} to compare, and there are {len(versions)}."
-        )
+        raise FontmillError(f"It takes two versions of {latest.dataset} to compare, and there are {len(versions)}.")
     first, second = (dict(_facts(version, args.all)) for version in versions)
     rows = [(*name, first.get(name), second.get(name)) for name in first | second]
     shown = [row for row in rows if args.all or row[2] != row[3]]
@@ -69,6 +62,4 @@ def _facts(version: Version, is_full: bool) -> Iterator[tuple[tuple[str, str], A
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in values.items():
-        yield from (
-            _flat(value, f"{prefix}{name}.") if isinstance(value, Mapping) else [(prefix + name, value)]
-        )
+        yield from (_flat(value, f"{prefix}{name}.") if isinstance(value, Mapping) else [(prefix + name, value)])

@@ -33,9 +33,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a font's name may lie outside the terminal's code page
+        sys.stdout.reconfigure(errors="backslashreplace")  # a font's name may lie outside the terminal's code page
     try:
         _execute(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -47,9 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("fontmill:", "\n".join(map(printable, str(error).splitlines())), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        print(
-            "fontmill: interrupted. What was published is whole, and the next run resumes.", file=sys.stderr
-        )
+        print("fontmill: interrupted. What was published is whole, and the next run resumes.", file=sys.stderr)
         return 130
     return 0
 
@@ -67,9 +63,7 @@ def _execute(argv: Sequence[str]) -> None:
     parser.add_argument("--version", action="store_true", help="print fontmill's version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, description=summary, parents=[common], allow_abbrev=False
-        )
+        command = commands.add_parser(name, help=summary, description=summary, parents=[common], allow_abbrev=False)
         if rest[:1] == [name]:
             module = import_module(f"fontmill_jobs.cli.{name}")
             module.add_arguments(command)

@@ -6,12 +6,8 @@ from fontmill_jobs.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "dataset", metavar="DATASET", help="corpus, encoder, features, pairing, text or readability"
-    )
-    parser.add_argument(
-        "at", nargs="?", metavar="VERSION", help="its id, or the id's end (default: the latest)"
-    )
+    parser.add_argument("dataset", metavar="DATASET", help="corpus, encoder, features, pairing, text or readability")
+    parser.add_argument("at", nargs="?", metavar="VERSION", help="its id, or the id's end (default: the latest)")
     parser.add_argument(
         "--pin", action="store_true", help="keep it the latest, whatever runs publish, until the next promote"
     )

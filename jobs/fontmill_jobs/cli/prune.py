@@ -10,9 +10,7 @@ from fontmill_jobs.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--keep", type=int, default=3, metavar="N", help="newest versions to keep (default: 3)"
-    )
+    parser.add_argument("--keep", type=int, default=3, metavar="N", help="newest versions to keep (default: 3)")
     parser.add_argument("--dry-run", action="store_true", help="only list what would go")
     parser.add_argument(
         "--abandoned-after",
@@ -22,9 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="age at which an unfinished run counts as killed (default: 240, past the DAGs' time-outs)",
     )
     parser.add_argument(
-        "--erase-excluded",
-        action="store_true",
-        help="also erase the captures and parses of excluded documents",
+        "--erase-excluded", action="store_true", help="also erase the captures and parses of excluded documents"
     )
 
 

@@ -7,9 +7,7 @@ from fontmill_jobs.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--output", type=Path, metavar="FILE", help="write it here, not to report.html in the lake"
-    )
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write it here, not to report.html in the lake")
 
 
 def execute(args: argparse.Namespace, settings: Settings) -> None:

@@ -18,18 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "sources",
-        nargs="*",
-        metavar="SOURCE",
-        help="a folder, PDF, archive, s3:// prefix, URL or list of URLs",
+        "sources", nargs="*", metavar="SOURCE", help="a folder, PDF, archive, s3:// prefix, URL or list of URLs"
     )
     parser.add_argument("--fonts", action="append", default=[], metavar="DIR", help="a folder of font files")
     parser.add_argument(
-        "--exclude",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a list of URLs, paths or digests to keep out",
+        "--exclude", action="append", default=[], metavar="FILE", help="a list of URLs, paths or digests to keep out"
     )
 
 
@@ -47,7 +40,5 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
             # The source may be gone from the disk by now, so it is matched by name alone.
             spellings = (typed, typed.rstrip("/"), os.path.abspath(typed), os.path.realpath(typed))  # noqa: PTH100
             forget(lake.store, next((place for place in spellings if place in known), typed))
-        print(
-            "The next run drops its documents. If they are many, it needs --accept-change.", file=sys.stderr
-        )
+        print("The next run drops its documents. If they are many, it needs --accept-change.", file=sys.stderr)
     print_rows(("kind", "source"), read_registry(lake.store).entries(), args.format)

@@ -23,9 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     asked.add_argument("--describe", metavar="TABLE", help="list a table's columns")
     add_format(parser)
     parser.add_argument("--version", dest="at", metavar="VERSION", help="read this version and its inputs")
-    parser.add_argument(
-        "--output", "-o", type=Path, metavar="FILE", help="write a .parquet, .csv or .json file"
-    )
+    parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="write a .parquet, .csv or .json file")
 
 
 def execute(args: argparse.Namespace, settings: Settings) -> None:

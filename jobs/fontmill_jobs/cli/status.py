@@ -43,13 +43,9 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
         for dataset in DATASETS
         for version in reversed(lake.versions(dataset))
     ]
-    rows += [
-        (d.dataset, d.id, "", "running, or killed") for dataset in DATASETS for d in lake.drafts(dataset)
-    ]
+    rows += [(d.dataset, d.id, "", "running, or killed") for dataset in DATASETS for d in lake.drafts(dataset)]
     print_rows(("dataset", "version", "took", "state"), rows)
-    for check in (
-        check for version in latest.values() for check in version.manifest.checks if not check.passed
-    ):
+    for check in (check for version in latest.values() for check in version.manifest.checks if not check.passed):
         print(printable(f"Warning: {check}"))
     if "corpus" in latest:
         with snapshot.query(FAILURES) as failures:

@@ -10,15 +10,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--age", type=float, metavar="N", help="the reader's age, to find or order bodies by")
     group.add_argument("--reading-speed", type=float, metavar="N", help="self-reported, on the study's scale")
     group.add_argument("--reading-frequency", type=float, metavar="N", help="likewise")
-    group.add_argument(
-        "--rows", type=Path, metavar="FILE", help="CSV or Parquet with a text or age column, or both"
-    )
+    group.add_argument("--rows", type=Path, metavar="FILE", help="CSV or Parquet with a text or age column, or both")
 
 
 def is_asked(args: argparse.Namespace) -> bool:
     return any(
-        getattr(args, name) is not None
-        for name in ("text", "age", "reading_speed", "reading_frequency", "rows")
+        getattr(args, name) is not None for name in ("text", "age", "reading_speed", "reading_frequency", "rows")
     )
 
 
@@ -49,10 +46,7 @@ def answer(args: argparse.Namespace, lake: str) -> tuple[list[dict], list[str]]:
     notes = [*adviser.notes, *[SAMPLE_NOTICE] * any(record["is_sample"] for record in records)]
     if args.format == "table":
         filled = {
-            name
-            for record in records
-            for name, value in record.items()
-            if value is not None and value is not False
+            name for record in records for name, value in record.items() if value is not None and value is not False
         }
         records = [{name: value for name, value in record.items() if name in filled} for record in records]
     return records, notes

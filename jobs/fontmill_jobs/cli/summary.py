@@ -33,9 +33,7 @@ def _lines(lake: Lake, outcomes: Sequence[Outcome], report: str, log: Path) -> I
             yield from (f"  Warning: {check}" for check in version.manifest.checks if not check.passed)
     if is_sample:
         yield from ("", SAMPLE_NOTICE)
-    option = (
-        "" if lake.store.root == str(Path("lake").resolve()) else f" --lake {shlex.quote(lake.store.root)}"
-    )
+    option = "" if lake.store.root == str(Path("lake").resolve()) else f" --lake {shlex.quote(lake.store.root)}"
     yield ""
     yield f"Tables  {lake.store.root}"
     yield f"Report  {report}"

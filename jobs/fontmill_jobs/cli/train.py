@@ -43,9 +43,7 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
     fonts = getattr(args, "fonts", [])
     add_sources(run.lake, fonts=fonts)
     with chatter_to_log(run.lake) as log:
-        outcomes = [
-            run_job(run, job) for job in (*(PIPELINE["features"] if fonts else ()), f"train_{args.model}")
-        ]
+        outcomes = [run_job(run, job) for job in (*(PIPELINE["features"] if fonts else ()), f"train_{args.model}")]
     if outcomes[-1].state == "skipped":  # here the model is all that was asked for
         raise FontmillError(f"No {args.model} model was trained: {outcomes[-1].reason}")
     print_summary(run.lake, outcomes, log)

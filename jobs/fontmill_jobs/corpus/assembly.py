@@ -99,9 +99,7 @@ def _votes(shards: Shards, shard: str, slots: pa.Array) -> pa.Table:
     cast = pa.table({"glyph": pc.list_parent_indices(holders), "voter": voters}).drop_null()
     tally = cast.group_by("glyph", use_threads=False).aggregate([("voter", "count"), ("voter", "min")])
     voted = votes.take(tally["glyph"])
-    return voted.append_column("vote_count", tally["voter_count"]).append_column(
-        "witness", tally["voter_min"]
-    )
+    return voted.append_column("vote_count", tally["voter_count"]).append_column("witness", tally["voter_min"])
 
 
 def _elect(votes: DataFrame, partitions: int) -> DataFrame:

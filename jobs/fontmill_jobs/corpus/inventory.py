@@ -24,13 +24,9 @@ def with_outcomes(resolved: DataFrame) -> DataFrame:
     is_stored, is_unread = F.col("outcome") == STORED, F.col("status").isin(UNREADABLE, EXCLUDED)
     return resolved.withColumns(
         {
-            "outcome": F.when(~is_stored, F.col("outcome"))
-            .when(is_unread, F.col("status"))
-            .otherwise("read"),
+            "outcome": F.when(~is_stored, F.col("outcome")).when(is_unread, F.col("status")).otherwise("read"),
             "document_id": F.when(is_stored & ~is_unread, F.col("document_id")),
-            "listing_reason": F.when(is_stored & is_unread, F.col("reason")).otherwise(
-                F.col("listing_reason")
-            ),
+            "listing_reason": F.when(is_stored & is_unread, F.col("reason")).otherwise(F.col("listing_reason")),
         }
     )
 
@@ -77,12 +73,8 @@ def write_documents(files: DataFrame, draft: Draft, at_most: int) -> None:
 
 def write_font_files(files: DataFrame, draft: Draft, at_most: int) -> None:
     font_ids = F.coalesce(F.array_sort(F.map_keys("glyph_counts")), F.array().cast("array<string>"))
-    reason = F.when(F.col("outcome") == "read", F.col("reason")).otherwise(
-        F.coalesce("listing_reason", "outcome")
-    )
-    write_table(
-        files.select("uri", font_ids.alias("font_ids"), reason.alias("reason")), draft, FONT_FILES, at_most
-    )
+    reason = F.when(F.col("outcome") == "read", F.col("reason")).otherwise(F.coalesce("listing_reason", "outcome"))
+    write_table(files.select("uri", font_ids.alias("font_ids"), reason.alias("reason")), draft, FONT_FILES, at_most)
 
     # A face may come in several formats. The fullest file gives its glyphs.
     fullest = Window.partitionBy("font_id").orderBy(F.desc("glyph_count"), "uri")

@@ -66,11 +66,7 @@ def list_sources(
 
 
 def _locations(
-    nodes: Iterable[tuple[str, str]],
-    part: Listing,
-    store: Store,
-    suffixes: tuple[str, ...],
-    exclusions: Exclusions,
+    nodes: Iterable[tuple[str, str]], part: Listing, store: Store, suffixes: tuple[str, ...], exclusions: Exclusions
 ) -> Iterator[Location]:
     for source, node in nodes:
         for found in expand(node, suffixes, skip=store.root, cache=store):

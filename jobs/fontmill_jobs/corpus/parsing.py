@@ -29,9 +29,7 @@ SHARDS_PER_CORE = 24
 
 
 @contextmanager
-def parse_listed(
-    run: Run, listing: Listing, shards: Shards, extraction: Extraction, unit: str
-) -> Iterator[DataFrame]:
+def parse_listed(run: Run, listing: Listing, shards: Shards, extraction: Extraction, unit: str) -> Iterator[DataFrame]:
     """A row for each listed URI: its `outcome` and `listing_reason`, and its row of the shards' index."""
     fit_shuffles(run.spark, listing.rows)
     listed = read_files(run.spark, shards.store, listing.keys, LOCATION_SCHEMA)

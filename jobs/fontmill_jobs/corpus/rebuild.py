@@ -70,13 +70,9 @@ def parse_documents(run: Run, draft: Draft) -> Outcome:
             resolved = [cached.enter_context(parse_listed(run, pdfs, shards, extraction, "PDFs"))]
             if fonts.rows:
                 extraction = Extraction(parse_font_file, max_bytes, exclusions.digests)
-                resolved.append(
-                    cached.enter_context(parse_listed(run, fonts, face_shards, extraction, "font files"))
-                )
+                resolved.append(cached.enter_context(parse_listed(run, fonts, face_shards, extraction, "font files")))
         with draft.timed("inventory"), run.progress.stage("Recording the outcomes"):
-            if same := _record(
-                run, draft, [inventory.with_outcomes(frame) for frame in resolved], pdfs, fonts
-            ):
+            if same := _record(run, draft, [inventory.with_outcomes(frame) for frame in resolved], pdfs, fonts):
                 discard(draft)
                 return same
     with run.progress.stage("Checking the documents"):
@@ -137,9 +133,7 @@ def _summary(draft: Draft) -> list[str]:
             attach(db, draft, table.name)
 
         def tally(query: str) -> str:
-            counts = db.sql(
-                f"SELECT * FROM ({query}) AS t(label, n) WHERE n > 0 ORDER BY n DESC, label"
-            ).fetchall()
+            counts = db.sql(f"SELECT * FROM ({query}) AS t(label, n) WHERE n > 0 ORDER BY n DESC, label").fetchall()
             return ", ".join(f"{count:,} {label}" for label, count in counts)
 
         lines = {

@@ -49,12 +49,7 @@ INDEX = pa.schema(
     ]
 )
 FILES = pa.schema([*INDEX, *((name, _rows_of(table)) for name, table in NESTED.items())])
-GLYPH = [
-    ("font_id", pa.string()),
-    ("character", pa.string()),
-    ("outline", pa.string()),
-    ("advance", pa.float32()),
-]
+GLYPH = [("font_id", pa.string()), ("character", pa.string()), ("outline", pa.string()), ("advance", pa.float32())]
 VOTES = pa.schema([*GLYPH, ("slots", pa.list_(pa.int32()))])
 
 
@@ -99,19 +94,12 @@ class Shards:
             for font_id, glyphs in faces.items():
                 for glyph in glyphs:
                     holders[font_id, *glyph].append(slot)
-            row["document_id"], row["size_bytes"] = note or (
-                _stand_in(location, row["status"]),
-                location.size,
-            )
-            row["glyph_counts"] = (
-                {face: len(glyphs) for face, glyphs in faces.items()} if self.counts_glyphs else {}
-            )
+            row["document_id"], row["size_bytes"] = note or (_stand_in(location, row["status"]), location.size)
+            row["glyph_counts"] = {face: len(glyphs) for face, glyphs in faces.items()} if self.counts_glyphs else {}
             place = {"uri": location.uri, "size": location.size, "stamp": location.stamp}
             rows.append(row | place | {"slot": slot, "parsed_at": time.time()})
         votes = [*zip(*holders, strict=True), list(holders.values())] if holders else None
-        self.write(
-            pa.Table.from_pylist(rows, FILES), pa.table(votes, VOTES) if votes else VOTES.empty_table()
-        )
+        self.write(pa.Table.from_pylist(rows, FILES), pa.table(votes, VOTES) if votes else VOTES.empty_table())
 
 
 def document_shards(store: Store, settings: DetectSettings) -> Shards:

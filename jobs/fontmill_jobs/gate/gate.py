@@ -53,8 +53,7 @@ def _measure(run: Run, draft: Draft, tables: Sequence[Table], db: duckdb.DuckDBP
     before = previous.manifest.rows if previous and not previous.manifest.is_sample else {}
     # A fall that was accepted upstream needs no second acceptance in the job that it triggers.
     is_accepted = run.accept_change or any(
-        run.lake.version(*source).manifest.notes.get("accepted_change")
-        for source in draft.manifest.inputs.items()
+        run.lake.version(*source).manifest.notes.get("accepted_change") for source in draft.manifest.inputs.items()
     )
     if is_accepted:
         draft.manifest.notes["accepted_change"] = True

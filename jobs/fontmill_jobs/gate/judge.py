@@ -84,9 +84,5 @@ def _data_docs(context: EphemeralDataContext) -> dict[str, bytes]:
             },
         )
         context.build_data_docs()
-        pages = {
-            page.relative_to(folder).as_posix(): page.read_text() for page in Path(folder).rglob("*.html")
-        }
-    return {
-        path: REMOTE.sub("", html).replace("<head>", OFFLINE_HEAD).encode() for path, html in pages.items()
-    }
+        pages = {page.relative_to(folder).as_posix(): page.read_text() for page in Path(folder).rglob("*.html")}
+    return {path: REMOTE.sub("", html).replace("<head>", OFFLINE_HEAD).encode() for path, html in pages.items()}

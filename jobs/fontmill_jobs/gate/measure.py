@@ -46,9 +46,7 @@ def measure_rows(db: duckdb.DuckDBPyConnection, table: Table) -> tuple[int, list
     for rule, count in zip(rules, broken, strict=True):
         offenders = f"FROM {table.name} WHERE {rule.broken_when}" if count else None
         allowed = rule.max_share * rows
-        checks.append(
-            Check(table.name, rule.description, count, None, allowed, rule.severity, offenders=offenders)
-        )
+        checks.append(Check(table.name, rule.description, count, None, allowed, rule.severity, offenders=offenders))
     return rows, checks
 
 

@@ -65,9 +65,7 @@ def choices(params: Mapping[str, Any], inherited: Iterable[Mapping[str, Any]]) -
         if name not in usual:
             raise unknown("param", name, usual)
         if name.partition(".")[0] in DEPLOYMENT:
-            raise FontmillError(
-                f"A run can't change {name}. Set it in fontmill.toml or a FONTMILL_* variable."
-            )
+            raise FontmillError(f"A run can't change {name}. Set it in fontmill.toml or a FONTMILL_* variable.")
     return chosen
 
 

@@ -29,9 +29,7 @@ def submit_step(run: Run, step: str, previous: Outcome | None) -> Outcome:
     try:
         SparkSubmitHook.get_connection(str(spark.connection))  # the hook itself would go on, and try YARN
     except AirflowNotFoundException:
-        raise FontmillError(
-            f"spark.connection is {spark.connection!r}, and Airflow has no such connection."
-        ) from None
+        raise FontmillError(f"spark.connection is {spark.connection!r}, and Airflow has no such connection.") from None
     # pip puts spark-submit beside this Python, and the script asks that Python where Spark is.
     path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
     with tempfile.TemporaryDirectory(prefix="fontmill-submit-") as folder:

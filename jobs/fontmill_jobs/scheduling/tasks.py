@@ -57,10 +57,7 @@ def step(name: str, *, hours: float, publishes: str | None = None, uses_gpu: boo
             is_recovered = outcome["state"] == "unchanged" and context["ti"].try_number > 1
             if outcome["state"] != "published" and not is_recovered:
                 raise AirflowSkipException(outcome["reason"] or "Nothing changed.")  # which emits no event
-            context["outlet_events"][outlet].extra = {
-                "version": outcome["version"],
-                "params": handed_on(chosen),
-            }
+            context["outlet_events"][outlet].extra = {"version": outcome["version"], "params": handed_on(chosen)}
         return outcome
 
     return run

@@ -17,9 +17,7 @@ Batches = Iterator[pa.RecordBatch]
 COUNT = pa.schema([("rows", pa.int64())])
 
 
-def map_arrow(
-    frame: DataFrame, function: Callable[[Batches], Iterable[Rows]], schema: pa.Schema
-) -> DataFrame:
+def map_arrow(frame: DataFrame, function: Callable[[Batches], Iterable[Rows]], schema: pa.Schema) -> DataFrame:
     """`mapInArrow`, but matching columns by name, and taking tables as well as batches."""
     spark_schema = from_arrow_schema(schema)
     exact = to_arrow_schema(spark_schema)
@@ -34,10 +32,7 @@ def map_arrow(
 
 
 def map_items(
-    spark: SparkSession,
-    items: Sequence[str],
-    function: Callable[[Iterator[str]], Iterable[Rows]],
-    schema: pa.Schema,
+    spark: SparkSession, items: Sequence[str], function: Callable[[Iterator[str]], Iterable[Rows]], schema: pa.Schema
 ) -> DataFrame:
     """Spreads a list of names, such as those of files, over the workers."""
     names = spark.sparkContext.broadcast(list(items))
@@ -67,18 +62,14 @@ def read_table(spark: SparkSession, version: Version, table: Table, columns: Seq
     return read_files(spark, version.store, version.parts(table.name), schema)
 
 
-def write_table(
-    frame: DataFrame, draft: Draft, table: Table, at_most: int, rows_per_file: int = 2_000_000
-) -> int:
+def write_table(frame: DataFrame, draft: Draft, table: Table, at_most: int, rows_per_file: int = 2_000_000) -> int:
     """Writes the table in its declared order, and returns its row count.
 
     `at_most` is any bound on that count. One within `rows_per_file` saves a pass over the rows.
     """
     frame = frame.select(*table.schema.names)
     draft.store.delete(draft.key(table.name))  # an earlier attempt may have cut it differently
-    files = (
-        1 if at_most <= rows_per_file else ceil(frame.persist(StorageLevel.DISK_ONLY).count() / rows_per_file)
-    )
+    files = 1 if at_most <= rows_per_file else ceil(frame.persist(StorageLevel.DISK_ONLY).count() / rows_per_file)
     cut = frame.repartitionByRange(files, *table.order) if files > 1 else frame.repartition(1)
 
     def write(batches: Batches) -> Batches:

@@ -11,10 +11,7 @@ from fontmill.lake.duck import attach, connect
 from fontmill.lake.version import Version
 from fontmill.pdf.records import HeaderBodyPair, HeaderSubheaderPair, ParsedDocument
 
-_NESTED = {
-    "fonts": "document_fonts",
-    **{name: name for name in ("header_body_pairs", "header_subheader_pairs")},
-}
+_NESTED = {"fonts": "document_fonts", **{name: name for name in ("header_body_pairs", "header_subheader_pairs")}}
 
 
 class Finding(NamedTuple):
@@ -36,9 +33,7 @@ class Exhibit(NamedTuple):
 
 def findings_in(corpus: Version, document_ids: Iterable[str]) -> dict[str, Finding]:
     """By document id, for those of the documents that the corpus has."""
-    rows = {
-        row["document_id"]: row for row in corpus.where("documents", "document_id", document_ids).to_pylist()
-    }
+    rows = {row["document_id"]: row for row in corpus.where("documents", "document_id", document_ids).to_pylist()}
     for field, table in _NESTED.items():
         for row in corpus.where(table, "document_id", rows).to_pylist():
             rows[row["document_id"]].setdefault(field, []).append(row)

@@ -49,9 +49,7 @@ def read_labels(path: Path) -> Labels:
             try:
                 label = msgspec.json.decode(line, type=PageLabel)
             except msgspec.DecodeError as error:
-                raise FontmillError(
-                    f"{path}, line {number}: {error}. Each line is one page's label."
-                ) from None
+                raise FontmillError(f"{path}, line {number}: {error}. Each line is one page's label.") from None
             if labels.setdefault(label.sha256.lower(), {}).setdefault(label.page, label) != label:
                 raise FontmillError(f"{path}, line {number}: page {label.page} has another label above.")
     if not labels:
@@ -61,9 +59,7 @@ def read_labels(path: Path) -> Labels:
 
 def is_heading(label: PageLabel, fonts: Sequence[DocumentFont], font: str | None, box: Box) -> bool:
     """Whether the box lies on a labelled heading in this font."""
-    return any(
-        _overlap(box, heading.bbox) and font in _ids(heading.font, fonts) for heading in label.headings
-    )
+    return any(_overlap(box, heading.bbox) and font in _ids(heading.font, fonts) for heading in label.headings)
 
 
 def is_body(label: PageLabel, fonts: Sequence[DocumentFont], font: str | None) -> bool:
@@ -75,14 +71,10 @@ def is_body(label: PageLabel, fonts: Sequence[DocumentFont], font: str | None) -
 
 
 def is_right(label: PageLabel, fonts: Sequence[DocumentFont], pair: HeaderBodyPair) -> bool:
-    return is_heading(label, fonts, pair.header_font, pair.header_box_pt) and is_body(
-        label, fonts, pair.body_font
-    )
+    return is_heading(label, fonts, pair.header_font, pair.header_box_pt) and is_body(label, fonts, pair.body_font)
 
 
-def tally(
-    labels: Mapping[int, PageLabel], fonts: Sequence[DocumentFont], pairs: Iterable[HeaderBodyPair]
-) -> Tally:
+def tally(labels: Mapping[int, PageLabel], fonts: Sequence[DocumentFont], pairs: Iterable[HeaderBodyPair]) -> Tally:
     """Of one document, on its labelled pages."""
     verdicts = [is_right(labels[pair.page], fonts, pair) for pair in pairs if pair.page in labels]
     wanted = sum(bool(label.headings and label.body_fonts) for label in labels.values())
@@ -101,15 +93,11 @@ def _ids(name: str, fonts: Sequence[DocumentFont]) -> set[str]:
     """The faces that a label may mean by this name."""
     name = SUBSET_TAG.sub("", name)
     is_cut = len(name) >= _SHORTEST_CUT_NAME
-    ids = {
-        font.font_id for font in fonts if font.pdf_name == name or (is_cut and font.pdf_name.startswith(name))
-    }
+    ids = {font.font_id for font in fonts if font.pdf_name == name or (is_cut and font.pdf_name.startswith(name))}
     return {found for found in ids or {font_id(name)} if found}
 
 
 def _overlap(one: Box, other: Box) -> bool:
     """By half the height of the lower, so that the line next to a heading does not count as the heading."""
     height = min(one[3], other[3]) - max(one[1], other[1])
-    return min(one[2], other[2]) > max(one[0], other[0]) and 2 * height > min(
-        one[3] - one[1], other[3] - other[1]
-    )
+    return min(one[2], other[2]) > max(one[0], other[0]) and 2 * height > min(one[3] - one[1], other[3] - other[1])

@@ -54,10 +54,7 @@ def locate(lake: Store, uris: Collection[str]) -> dict[str, Location]:
     """Where the bytes of a lake's documents are now. Captures are looked for on disk and never fetched again."""
     places = {uri.partition("!/")[0] for uri in uris if not is_web(uri)}
     if any(map(is_web, uris)):
-        places |= {
-            lake.uri(RAW),
-            *(source for source in read_registry(lake).documents if not is_crawled(source)),
-        }
+        places |= {lake.uri(RAW), *(source for source in read_registry(lake).documents if not is_crawled(source))}
     found: dict[str, Location] = {}
     for place in sorted(places):
         with suppress(FontmillError):  # a source that has gone leaves its pages without pictures

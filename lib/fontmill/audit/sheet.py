@@ -10,9 +10,7 @@ from fontmill.audit.pictures import Picture
 from fontmill.report.privacy import cite, without_paths
 
 
-def render_sheet(
-    exhibits: Sequence[Exhibit], pictures: Sequence[Picture | str], figures: Sequence[str]
-) -> str:
+def render_sheet(exhibits: Sequence[Exhibit], pictures: Sequence[Picture | str], figures: Sequence[str]) -> str:
     """One HTML file that needs no other. Where a picture is a string, that says why there is none."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("fontmill.audit", "."), autoescape=True, undefined=jinja2.StrictUndefined

@@ -58,9 +58,7 @@ class Client:
         self._settings, self._servers = settings, defaultdict(Server, manners.servers)
         self._guard = Guard(resolver, named_hosts)
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                limit=0, resolver=self._guard, ttl_dns_cache=300, keepalive_timeout=4
-            ),
+            connector=aiohttp.TCPConnector(limit=0, resolver=self._guard, ttl_dns_cache=300, keepalive_timeout=4),
             headers={"User-Agent": user_agent(settings.contact), "Accept-Encoding": "gzip"},
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=settings.timeout_seconds, sock_connect=15, sock_read=60),
@@ -77,9 +75,7 @@ class Client:
         await self._session.close()
         await self._guard.close()
         now = time.monotonic()
-        return Manners(
-            dict(self._servers), {host: turn - now for host, turn in self._turns.items() if turn > now}
-        )
+        return Manners(dict(self._servers), {host: turn - now for host, turn in self._turns.items() if turn > now})
 
     async def rules(self, url: str) -> Protego:
         """The robots.txt that governs a URL. A server that cannot give it is barred: this raises Failure."""
@@ -96,11 +92,7 @@ class Client:
         return self._rules[origin]
 
     async def get(
-        self,
-        url: URL,
-        public: str,
-        headers: dict[str, str],
-        read: Callable[[aiohttp.ClientResponse], Awaitable[T]],
+        self, url: URL, public: str, headers: dict[str, str], read: Callable[[aiohttp.ClientResponse], Awaitable[T]]
     ) -> T:
         """One request, in its host's turn. Redirects are left to the caller, which checks each."""
         server = self._servers[_origin(public)]

@@ -73,9 +73,7 @@ class Fetcher:
         if last and not last.is_signed and self.can_reuse(last, visit):
             conditions = {"If-None-Match": last.etag, "If-Modified-Since": last.modified}
             headers = {name: value for name, value in conditions.items() if value}
-        result = await self.client.get(
-            url, visit.url, headers, partial(self._read, visit, url, last, bool(headers))
-        )
+        result = await self.client.get(url, visit.url, headers, partial(self._read, visit, url, last, bool(headers)))
         self.client.answered(visit.url)
         return result
 
@@ -153,9 +151,7 @@ def _page(visit: Visit, answer: Answer, found: Links) -> tuple[Answer, Secrets]:
 
 def _with_links(answer: Answer, found: Links) -> tuple[Answer, Secrets]:
     groups = [[visit_to(url) for url in group] for group in found]
-    answer.links, answer.indexes, answer.branches = (
-        tuple(dict.fromkeys(v.url for v in group)) for group in groups
-    )
+    answer.links, answer.indexes, answer.branches = (tuple(dict.fromkeys(v.url for v in group)) for group in groups)
     secrets = {visit.url: visit.secret for group in groups for visit in group if visit.secret}
     answer.is_signed = bool(secrets)
     return answer, secrets

@@ -49,11 +49,7 @@ class Frontier(msgspec.Struct):
     def _limit(self, visit: Visit, is_counted: bool, settings: CrawlSettings) -> str | None:
         if visit.depth > settings.max_depth:
             return "Deeper than max_depth"
-        if (
-            visit.role != "api"
-            and not is_counted
-            and self.page_counts.get(visit.scope, 0) >= settings.max_pages
-        ):
+        if visit.role != "api" and not is_counted and self.page_counts.get(visit.scope, 0) >= settings.max_pages:
             return "More pages than max_pages"
         return None
 
@@ -62,9 +58,7 @@ def next_visits(visit: Visit, answer: Answer, secrets: dict[str, str]) -> Iterat
     is_unsigned = answer.is_signed and not secrets
 
     def onward(url: str, role: Role, depth: int, has_row: bool = True) -> Visit:
-        return Visit(
-            url, secrets.get(url), role, visit.scope, depth, has_row=has_row, is_unsigned=is_unsigned
-        )
+        return Visit(url, secrets.get(url), role, visit.scope, depth, has_row=has_row, is_unsigned=is_unsigned)
 
     if answer.outcome == REDIRECT:
         url = answer.links[0]
@@ -81,9 +75,7 @@ def next_visits(visit: Visit, answer: Answer, secrets: dict[str, str]) -> Iterat
     for url in answer.links:
         if role := role_of(url, visit):
             yield onward(url, role, visit.depth + 1)
-    yield from (
-        onward(url, "api" if visit.role == "api" else "sitemap", visit.depth) for url in answer.indexes
-    )
+    yield from (onward(url, "api" if visit.role == "api" else "sitemap", visit.depth) for url in answer.indexes)
     yield from (onward(url, "api", visit.depth + 1) for url in answer.branches)
     if visit.role == "seed" and answer.outcome != STORED and not urls.names_pdf(visit.url):
         origin = "/".join(visit.url.split("/")[:3])

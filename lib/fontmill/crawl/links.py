@@ -22,14 +22,7 @@ PAGE_BYTES = 10 << 20
 SITEMAP_BYTES = 50 << 20
 """The limit of the sitemap protocol."""
 NO_FOLLOW = frozenset({"none", "nofollow", "noai"})
-_LINK_ATTRIBUTES = {
-    "a": "href",
-    "area": "href",
-    "iframe": "src",
-    "frame": "src",
-    "embed": "src",
-    "object": "data",
-}
+_LINK_ATTRIBUTES = {"a": "href", "area": "href", "iframe": "src", "frame": "src", "embed": "src", "object": "data"}
 _LINKS = ", ".join(f"{tag}[{attribute}]" for tag, attribute in _LINK_ATTRIBUTES.items())
 _MAY_BE_A_FILE = re.compile(r"pdf|download|attachment|/(files?|documents?|media|bitstreams?)/", re.IGNORECASE)
 

@@ -123,6 +123,4 @@ def _check_commons(settings: CrawlSettings) -> None:
     if api is None or urls.has_secret(api):
         raise FontmillError("The setting crawl.commons_api must be a URL without credentials.")
     if str(api.host).endswith("wikimedia.org") and not settings.contact:
-        raise FontmillError(
-            "Wikimedia asks every bot for a contact. Set crawl.contact to an email address or URL."
-        )
+        raise FontmillError("Wikimedia asks every bot for a contact. Set crawl.contact to an email address or URL.")

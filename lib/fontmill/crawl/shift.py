@@ -97,9 +97,7 @@ def work(plan: Plan, task: Task) -> Report:
     if was_cut_off or memory.frontier.cut_off:
         rows = [Location(url, "not_followed", limit) for url, limit in memory.frontier.cut_off.items()]
         nodes.append(plan.save_rows(f"{task.number}-not-followed", rows))
-    return Report(
-        task.number, pack(memory), plan.post(shift.outbox), nodes, len(shift.rows), len(memory.waiting)
-    )
+    return Report(task.number, pack(memory), plan.post(shift.outbox), nodes, len(shift.rows), len(memory.waiting))
 
 
 class _Shift:

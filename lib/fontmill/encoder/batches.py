@@ -35,9 +35,7 @@ class Batch(NamedTuple):
 class Sampler:
     """A batch depends only on the seed and the step, so a resumed run equals an unbroken one."""
 
-    def __init__(
-        self, specimens: Specimens, slots: np.ndarray, families: np.ndarray, designs: np.ndarray
-    ) -> None:
+    def __init__(self, specimens: Specimens, slots: np.ndarray, families: np.ndarray, designs: np.ndarray) -> None:
         """`slots`, `families` and `designs` have a row for each face to train on."""
         self.specimens, self.slots = specimens, slots
         _, firsts, labels = np.unique(families, return_index=True, return_inverse=True)

@@ -38,9 +38,7 @@ def _means_of_draws(
     return torch.cat([encoder.means(specimens.select(block)) for block in blocks]).cpu().double()
 
 
-def fit_categories(
-    encoder: Encoder, features: np.ndarray, labels: Sequence[str], weights: np.ndarray
-) -> None:
+def fit_categories(encoder: Encoder, features: np.ndarray, labels: Sequence[str], weights: np.ndarray) -> None:
     """Multinomial logistic regression. A category with no example is never predicted."""
     targets = torch.tensor([CATEGORIES.index(label) for label in labels])
     inputs, shares = torch.from_numpy(features), torch.from_numpy(weights).float()

@@ -29,9 +29,7 @@ class Collection(NamedTuple):
 
     def sampler(self) -> Sampler:
         faces = np.flatnonzero(self.parts == "train")
-        return Sampler(
-            self.specimens, self.specimens.slots()[faces], self.families[faces], self.designs[faces]
-        )
+        return Sampler(self.specimens, self.specimens.slots()[faces], self.families[faces], self.designs[faces])
 
     def representatives(self) -> np.ndarray:
         """The most regular face of each family."""
@@ -87,9 +85,7 @@ def score(encoder: Encoder | None, collection: Collection) -> dict[str, Estimate
     if encoder is None:
         hits = np.array([(designs == design).mean() for design in designs[queries]])
     else:
-        drawn = draw_letters(
-            collection.specimens.slots()[faces], 2 * TYPICAL_LETTERS, np.random.default_rng(0)
-        )
+        drawn = draw_letters(collection.specimens.slots()[faces], 2 * TYPICAL_LETTERS, np.random.default_rng(0))
         asked = embed_slots(encoder, collection.specimens, drawn[queries, ::2])
         known = embed_slots(encoder, collection.specimens, drawn[:, 1::2])
         hits = designs[[(known @ query).argmax() for query in asked]] == designs[queries]

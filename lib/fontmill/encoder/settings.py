@@ -23,7 +23,5 @@ class EncoderSettings(Section, frozen=True):
     seed: Annotated[int, Meta(ge=0, description="Seeds the weights and the batches.")] = 0
     tags: Annotated[
         str | None,
-        Meta(
-            description="Google Fonts' table of tags, to learn categories from, instead of the shipped ones."
-        ),
+        Meta(description="Google Fonts' table of tags, to learn categories from, instead of the shipped ones."),
     ] = None

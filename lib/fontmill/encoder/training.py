@@ -44,9 +44,7 @@ class Trainer:
                 loss = self.objective(batch)
             self.optimizer.zero_grad()
             loss.backward()
-            self.optimizer.param_groups[0]["lr"] = settings.learning_rate * _schedule(
-                self.done, settings.steps
-            )
+            self.optimizer.param_groups[0]["lr"] = settings.learning_rate * _schedule(self.done, settings.steps)
             self.optimizer.step()
             self.done += 1
             yield Step(self.done, loss.item())

@@ -71,9 +71,7 @@ def _strokes(outline: str, box: _Box) -> dict[str, float]:
     """A stroke's thickness, in each direction from the centre of the o, is the widest circle that fits there."""
     scale = _O_PX / (box[2:] - box[:2]).max()
     width, height = (box[2:] - box[:2]) * scale
-    image = ink(
-        place(outline, scale, 1 - box[0] * scale, 1 + box[3] * scale), int(width) + 3, int(height) + 3
-    )
+    image = ink(place(outline, scale, 1 - box[0] * scale, 1 + box[3] * scale), int(width) + 3, int(height) + 3)
     depth = ndimage.distance_transform_edt(image > 127)
     angles = np.linspace(0, 2 * np.pi, 180, endpoint=False)[:, None]
     radii = np.arange(0, 0.75 * _O_PX, 0.5)
@@ -82,7 +80,4 @@ def _strokes(outline: str, box: _Box) -> dict[str, float]:
     thickness = thickness[thickness > 0]  # a script's o is often open
     if not len(thickness):
         return {}
-    return {
-        "weight": min(1.0, thickness.max() / width),
-        "stroke_contrast": 1 - thickness.min() / thickness.max(),
-    }
+    return {"weight": min(1.0, thickness.max() / width), "stroke_contrast": 1 - thickness.min() / thickness.max()}

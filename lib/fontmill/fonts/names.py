@@ -68,9 +68,7 @@ _MEANINGLESS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _MONOTYPE_TAG = re.compile(r"^(Arial|Symbol)MT$|^(TimesNewRoman|CourierNew)(?:PS)?(?:MT)?$")
-_BURIED_STYLE = re.compile(
-    r"(?<=.)(?:(?:Extra|Ultra|Semi|Demi)?(?:Bold|Light)|Medium|Black|Italic|Regular)(?![a-z])"
-)
+_BURIED_STYLE = re.compile(r"(?<=.)(?:(?:Extra|Ultra|Semi|Demi)?(?:Bold|Light)|Medium|Black|Italic|Regular)(?![a-z])")
 """In a name that goes on after its style, such as MinionPro-BoldSubh."""
 _SIZED_CODE = re.compile(r"[A-Za-z]+\d+")
 _ITALIC_IS_OBLIQUE = ("Helvetica", "Courier")
@@ -118,9 +116,7 @@ def describe(font_id: str) -> Face:
     stem, _, style = font_id.partition("-")
     style = "".join(_BURIED_STYLE.findall(stem)) + style
     weight = max(
-        (word for word in WEIGHTS if word in style),
-        key=lambda word: (word != "Regular", len(word)),
-        default="Regular",
+        (word for word in WEIGHTS if word in style), key=lambda word: (word != "Regular", len(word)), default="Regular"
     )
     is_italic = any(word in style for word in (*SLOPES, "Slant"))
     return Face(*describe_tex(_BURIED_STYLE.sub("", stem), WEIGHTS[weight], is_italic))

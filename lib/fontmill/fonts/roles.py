@@ -6,9 +6,7 @@ from fontmill.fonts.names import Face
 
 _CATEGORIES = ("serif", "sans", "slab")
 _WEIGHTS = range(350, 501)
-_NOT_FOR_PROSE = re.compile(
-    r"Mono(?![a-z])|Courier|Consol|Typewriter|Code|Caps|SC(?![A-Za-z])|Display|Script"
-)
+_NOT_FOR_PROSE = re.compile(r"Mono(?![a-z])|Courier|Consol|Typewriter|Code|Caps|SC(?![A-Za-z])|Display|Script")
 
 
 def suits_prose(font_id: str, face: Face, category: str | None) -> bool:

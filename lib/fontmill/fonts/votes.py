@@ -20,9 +20,7 @@ def elect(votes: pa.Table) -> pa.Table:
     """
     has_witness = "witness" in votes.column_names
     order = [("font_id", "ascending"), ("character", "ascending"), ("vote_count", "descending")]
-    votes = votes.sort_by(
-        [*order, *([("witness", "ascending")] if has_witness else []), ("outline", "ascending")]
-    )
+    votes = votes.sort_by([*order, *([("witness", "ascending")] if has_witness else []), ("outline", "ascending")])
     if not len(votes):
         return votes.select(COLUMNS).append_column("has_conflicting_outlines", pa.array([], pa.bool_()))
     face, count = _codes(votes["font_id"]), votes["vote_count"].to_numpy()
@@ -38,13 +36,8 @@ def elect(votes: pa.Table) -> pa.Table:
     is_kept = ~_is_misfiled(votes, face, count)
     if has_witness:
         witness = np.unique(face * len(votes) + _codes(votes["witness"]), return_inverse=True)[1]
-        lost, agreed = (
-            np.bincount(witness, is_rival),
-            np.bincount(witness, ~is_rival & (is_contested | (count > 1))),
-        )
-        is_kept &= (
-            ~((lost >= _LEAST_RIVAL_CHARACTERS) & (lost > agreed))[witness] | (count > 1) & is_contested
-        )
+        lost, agreed = (np.bincount(witness, is_rival), np.bincount(witness, ~is_rival & (is_contested | (count > 1))))
+        is_kept &= ~((lost >= _LEAST_RIVAL_CHARACTERS) & (lost > agreed))[witness] | (count > 1) & is_contested
 
     disputed = np.bincount(face[winner], np.bincount(glyph, is_rival) > 0)
     shared = np.bincount(face[winner], np.bincount(glyph, count) > 1)
@@ -78,9 +71,7 @@ def _shapes(votes: pa.Table) -> np.ndarray:
         return np.zeros((0, 5))
     # A horizontal or vertical line gives one coordinate; the points around it have the same bounds.
     points = pc.replace_substring_regex(votes["outline"], r"[HV][^A-Z]*|[A-Z,]", " ")
-    numbers = pc.utf8_split_whitespace(
-        pc.utf8_trim_whitespace(pc.binary_join_element_wise("0 0", points, " "))
-    )
+    numbers = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pc.binary_join_element_wise("0 0", points, " ")))
     values = pc.list_flatten(numbers).cast(pa.float32()).to_numpy().reshape(-1, 2)
     lengths = pc.list_value_length(numbers).to_numpy() // 2
     starts = lengths.cumsum() - lengths

@@ -27,8 +27,6 @@ def attach(db: duckdb.DuckDBPyConnection, version: Version, table: str) -> None:
         import pyarrow.dataset as ds
 
         filesystem, base = version.store.arrow_filesystem()
-        db.register(
-            table, ds.dataset([f"{base}/{key}" for key in version.parts(table)], filesystem=filesystem)
-        )
+        db.register(table, ds.dataset([f"{base}/{key}" for key in version.parts(table)], filesystem=filesystem))
     else:
         db.execute(duckdb_view(table, version.uri(table)))

@@ -61,9 +61,7 @@ class Lake:
     def lineage(self, version: Version) -> dict[str, Version]:
         """The version and all that it was built from, by dataset."""
         sources = {dataset: self.version(dataset, name) for dataset, name in version.manifest.inputs.items()}
-        further = {
-            dataset: found for source in sources.values() for dataset, found in self.lineage(source).items()
-        }
+        further = {dataset: found for source in sources.values() for dataset, found in self.lineage(source).items()}
         return further | sources | {version.dataset: version}
 
     def with_ancestors(self, versions: Iterable[Version]) -> dict[str, Version]:
@@ -75,18 +73,14 @@ class Lake:
                 waiting += [self.version(*source) for source in version.manifest.inputs.items()]
         return found
 
-    def begin(
-        self, dataset: str, inputs: Sequence[Version], settings: dict[str, Any], is_sample: bool
-    ) -> Draft:
+    def begin(self, dataset: str, inputs: Sequence[Version], settings: dict[str, Any], is_sample: bool) -> Draft:
         from importlib.metadata import version
 
         self.pointer(dataset)  # refuses a newer format before anything is written
         now = datetime.now(UTC)
         name = f"{now:%Y%m%dT%H%M%S}-{secrets.token_hex(2)}"
         used = {source.dataset: source.id for source in inputs}
-        draft = Draft(
-            self.store, Manifest(dataset, name, now, version("fontmill"), used, settings, is_sample)
-        )
+        draft = Draft(self.store, Manifest(dataset, name, now, version("fontmill"), used, settings, is_sample))
         draft.save()
         return draft
 

@@ -40,9 +40,7 @@ def survey(lake: Lake, keep: int, abandoned_after: timedelta) -> Survey:
         published = {version.id for version in versions[dataset]}
         for name in folders[dataset]:
             if dataset not in found.busy and f"{dataset}/{name}" not in kept and _is_ours(name):
-                found.unneeded[f"{dataset}/{name}"] = (
-                    "old version" if name in published else "never published"
-                )
+                found.unneeded[f"{dataset}/{name}"] = "old version" if name in published else "never published"
     return found
 
 

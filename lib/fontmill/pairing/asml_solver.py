@@ -68,9 +68,7 @@ class Problem:
         def dual(alphas: Floats) -> tuple[float, Floats]:
             nonlocal gap, margins, previous
             # Adding up the steps keeps float32's rounding below a step's gain, which the line search needs.
-            margins = margins + signs * self.kernel.dot(
-                (signs * (alphas - previous)).astype(self.features.dtype)
-            )
+            margins = margins + signs * self.kernel.dot((signs * (alphas - previous)).astype(self.features.dtype))
             previous = alphas.copy()
             gradient, half_norm = margins - self.shortfalls, alphas @ margins / 2
             value = half_norm - alphas @ self.shortfalls
@@ -86,9 +84,7 @@ class Problem:
         options = {"ftol": 0, "gtol": 0, "maxcor": MEMORY}
         # L-BFGS-B can stall on a poor estimate of the curvature, which a fresh start forgets.
         for _ in range(RESTARTS):
-            alphas = descend(
-                dual, alphas, bounds=Bounds(0, 1 / gamma), callback=stop_at_optimum, options=options
-            )
+            alphas = descend(dual, alphas, bounds=Bounds(0, 1 / gamma), callback=stop_at_optimum, options=options)
             if gap <= tolerance:
                 break
         else:

@@ -11,9 +11,7 @@ from threadpoolctl import ThreadpoolController
 from fontmill.pairing.catalogue import Floats
 
 
-def descend(
-    loss_and_gradient: Callable[[Floats], tuple[float, Floats]], start: Floats, **options: Any
-) -> Floats:
+def descend(loss_and_gradient: Callable[[Floats], tuple[float, Floats]], start: Floats, **options: Any) -> Floats:
     # SciPy and NumPy each bring a BLAS. Used in turn, their idle threads spin against each other: ten times slower.
     with _scipy_blas().limit(limits=1):
         return minimize(loss_and_gradient, start, method="L-BFGS-B", jac=True, **options).x
@@ -23,6 +21,4 @@ def descend(
 def _scipy_blas() -> ThreadpoolController:
     loaded = ThreadpoolController()
     paths = [Path(library["filepath"]) for library in loaded.info()]
-    return loaded.select(
-        filepath=[str(path) for path in paths if {"scipy", "scipy.libs"} & {*path.parts[-3:-1]}]
-    )
+    return loaded.select(filepath=[str(path) for path in paths if {"scipy", "scipy.libs"} & {*path.parts[-3:-1]}])

@@ -43,9 +43,7 @@ class Outcomes:
     def sums(self, method: str, metric: str) -> Floats:
         """The two numbers, added up within each group."""
         places = np.unique(self.groups, return_inverse=True)[1]
-        return np.column_stack(
-            [np.bincount(places, part) for part in np.concatenate(self.ratios[method, metric]).T]
-        )
+        return np.column_stack([np.bincount(places, part) for part in np.concatenate(self.ratios[method, metric]).T])
 
     def figures(self, seed: int) -> Iterator[tuple[str, str, Estimate, int]]:
         """Method, metric, the figure, and the number of queries behind it."""
@@ -69,9 +67,7 @@ def require_enough(catalogue: Catalogue, pairs: Pairs) -> Pairs:
     return pairs
 
 
-def folds_of(
-    catalogue: Catalogue, pairs: Pairs, split: str, setting: str, settings: PairingSettings
-) -> Iterator[Fold]:
+def folds_of(catalogue: Catalogue, pairs: Pairs, split: str, setting: str, settings: PairingSettings) -> Iterator[Fold]:
     """A model for each fold, fitted when it is asked for. One that leaves too little to learn from is passed over."""
     by_family = split == "family"
     pairs = pairs.reversed() if split == "partner" else pairs
@@ -85,9 +81,7 @@ def folds_of(
         test, seen = test.among(catalogue.has_features), training.among(catalogue.has_features)
         groups = np.unique(catalogue.families[seen.queries]) if by_family else seen.distinct_queries
         if len(test) and len(groups) >= FEWEST_QUERIES and len(seen.distinct_partners) >= FEWEST_PARTNERS:
-            yield Fold(
-                fit(catalogue, training, settings.seed, by_family), test, np.flatnonzero(folds == fold)
-            )
+            yield Fold(fit(catalogue, training, settings.seed, by_family), test, np.flatnonzero(folds == fold))
 
 
 def to_score(folds: Iterator[Fold], pairs: Pairs, settings: PairingSettings) -> list[Fold]:
@@ -115,10 +109,7 @@ def _measure(fold: Fold, queries: Rows, candidates: Rows) -> Iterator[tuple[str,
     is_foreign = families[queries, None] != families[candidates]
     views = {
         "": (fold.test, np.ones_like(is_true)),
-        "cross_family_": (
-            fold.test.where(families[fold.test.queries] != families[fold.test.partners]),
-            is_foreign,
-        ),
+        "cross_family_": (fold.test.where(families[fold.test.queries] != families[fold.test.partners]), is_foreign),
     }
     for prefix, (test, is_allowed) in views.items():
         weightings = {"": np.ones_like(idf), "weighted_": idf}
@@ -127,11 +118,7 @@ def _measure(fold: Fold, queries: Rows, candidates: Rows) -> Iterator[tuple[str,
             for name, weights in weightings.items()
         }
         for method, score in scores.items():
-            yield (
-                method,
-                f"{prefix}accuracy",
-                accuracy(score > fold.model.thresholds[method], is_true, is_allowed),
-            )
+            yield (method, f"{prefix}accuracy", accuracy(score > fold.model.thresholds[method], is_true, is_allowed))
             best = best_first(np.where(is_allowed, score, -np.inf), max(CUTOFFS))
             is_hit = np.take_along_axis(is_true & is_allowed, best, axis=1)
             for name, weights in weightings.items():

@@ -18,9 +18,6 @@ def read_pairs(corpus: Version, catalogue: Catalogue) -> dict[str, Pairs]:
     counts, tasks = corpus.table("pair_counts"), {}
     for task in TASKS:
         rows = counts.filter(pc.field("task") == task)
-        sides = (
-            [catalogue.rows[name] for name in rows[side].to_pylist()]
-            for side in ("header_font", "partner_font")
-        )
+        sides = ([catalogue.rows[name] for name in rows[side].to_pylist()] for side in ("header_font", "partner_font"))
         tasks[task] = Pairs.of(next(sides), next(sides), rows["document_count"].to_numpy(), len(catalogue))
     return tasks

@@ -34,9 +34,7 @@ class Ranked(NamedTuple):
 
 def reads_as_body(catalogue: Catalogue) -> Flags:
     """Faces that suit prose and, as far as they were measured, have ordinary proportions."""
-    passes = np.array(
-        list(map(suits_prose, catalogue.ids.tolist(), catalogue.faces, catalogue.categories.tolist()))
-    )
+    passes = np.array(list(map(suits_prose, catalogue.ids.tolist(), catalogue.faces, catalogue.categories.tolist())))
     for name, (low, high) in TEXT_RANGES.items():
         passes &= ~((catalogue.measure(name) < low) | (catalogue.measure(name) > high))
     return passes
@@ -79,9 +77,7 @@ def rank(
             family_best = np.maximum.reduceat(score, starts, axis=1)
             columns = np.where(score == family_best[:, kin], np.arange(len(kin), dtype=np.int32), len(kin))
             chosen = best_first(family_best, top)
-            faces = candidates[
-                np.take_along_axis(np.minimum.reduceat(columns, starts, axis=1), chosen, axis=1)
-            ]
+            faces = candidates[np.take_along_axis(np.minimum.reduceat(columns, starts, axis=1), chosen, axis=1)]
             values = np.take_along_axis(family_best, chosen, axis=1)
             rows, places = np.nonzero(np.isfinite(values))
             yield method, Ranked(run[rows], places + 1, faces[rows, places], values[rows, places])

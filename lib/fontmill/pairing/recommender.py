@@ -98,9 +98,7 @@ class Recommender:
         candidates = np.concatenate([candidates, np.setdiff1d(kin, candidates)])
         is_sample = self.version.manifest.is_sample
         return [
-            Suggestion(
-                task, direction, method, name, int(place), str(catalogue.ids[face]), float(score), is_sample
-            )
+            Suggestion(task, direction, method, name, int(place), str(catalogue.ids[face]), float(score), is_sample)
             for _, ranked in rank(model, np.array([query]), candidates, [method], top)
             for _, place, face, score in zip(*ranked, strict=True)
         ]
@@ -124,12 +122,8 @@ class Recommender:
     def _model(self, task: str, direction: str) -> Model:
         if (task, direction) not in self._models:
             if task not in (trained := self.version.manifest.notes["tasks"]):
-                raise FontmillError(
-                    f"There were too few {task} pairs to train on. Try the task {trained[0]}."
-                )
-            self._models[task, direction] = load_model(
-                self.version.file(model_file(task, direction)), self.catalogue
-            )
+                raise FontmillError(f"There were too few {task} pairs to train on. Try the task {trained[0]}.")
+            self._models[task, direction] = load_model(self.version.file(model_file(task, direction)), self.catalogue)
         return self._models[task, direction]
 
     def _with_query(self, model: Model, given: str) -> tuple[Model, int]:

@@ -59,10 +59,7 @@ def gain(new: Trials, old: Trials) -> Estimate | None:
     for header in sorted(new.keys() & old.keys()):
         unit: list[float] = []
         for partners in (new[header].partners, old[header].partners):
-            unit += [
-                _ndcg(new[header].ranked, partners) - _ndcg(old[header].ranked, partners),
-                bool(partners),
-            ]
+            unit += [_ndcg(new[header].ranked, partners) - _ndcg(old[header].ranked, partners), bool(partners)]
         if unit[1] or unit[3]:
             units.append(unit)
     if len(units) < FEWEST_HEADERS:

@@ -9,8 +9,7 @@ from fontmill.section import Section
 
 class PairingSettings(Section, frozen=True):
     pairs: Annotated[
-        str | None,
-        Meta(description="A list with the columns `header` and `body`, to train on. The lake remembers it."),
+        str | None, Meta(description="A list with the columns `header` and `body`, to train on. The lake remembers it.")
     ] = None
     from_corpus: Annotated[bool, Meta(description="Forget that list, and train on the mined pairs.")] = False
     votes: Annotated[
@@ -19,14 +18,9 @@ class PairingSettings(Section, frozen=True):
     all_folds: Annotated[
         bool, Meta(description="Score all ten folds, not one. Lists of under 500 pairs always get all ten.")
     ] = False
-    popular_count: Annotated[
-        int, Meta(ge=1, description="How many of the commonest partners count as popular.")
-    ] = 50
+    popular_count: Annotated[int, Meta(ge=1, description="How many of the commonest partners count as popular.")] = 50
     top: Annotated[int, Meta(ge=1, le=100, description="Ranks a query in `pair_recommendations`.")] = 10
     max_table_fonts: Annotated[
-        int,
-        Meta(
-            ge=1, description="Query faces in `pair_recommendations`, most used first. `suggest` knows all."
-        ),
+        int, Meta(ge=1, description="Query faces in `pair_recommendations`, most used first. `suggest` knows all.")
     ] = 10_000
     seed: Annotated[int, Meta(ge=0, description="Seeds negative pairs, the ranker and the bootstrap.")] = 0

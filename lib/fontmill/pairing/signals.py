@@ -49,12 +49,7 @@ class Signals:
     def _usage(self, queries: Rows, candidates: Rows) -> Iterator[ArrayLike]:
         pairs, families = self.pairs, self.catalogue.families
         votes, partner_counts = self._ballots.sum(axis=0), np.diff(pairs.matrix.indptr)
-        for usage in (
-            votes,
-            pairs.document_counts,
-            pairs.query_counts,
-            np.bincount(families, votes)[families],
-        ):
+        for usage in (votes, pairs.document_counts, pairs.query_counts, np.bincount(families, votes)[families]):
             yield np.log((usage[candidates] + 0.1) / usage.sum())
         yield pairs.query_counts[candidates] == 0
         yield np.log1p(partner_counts[candidates])

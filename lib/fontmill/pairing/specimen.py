@@ -27,9 +27,7 @@ def write_specimen(path: Path, suggestions: Sequence[Suggestion], faces: Faces) 
     if path.suffix.lower() not in SUFFIXES:
         raise FontmillError(f"A specimen is a .png or .svg file, and {path.name} is neither.")
     if len(suggestions) > MOST_PAIRS:
-        raise FontmillError(
-            f"A specimen holds up to {MOST_PAIRS} pairs, not {len(suggestions)}. Lower --top."
-        )
+        raise FontmillError(f"A specimen holds up to {MOST_PAIRS} pairs, not {len(suggestions)}. Lower --top.")
     data = _sheet(suggestions, faces)
     if path.suffix.lower() == ".png":
         import pymupdf
@@ -40,19 +38,12 @@ def write_specimen(path: Path, suggestions: Sequence[Suggestion], faces: Faces) 
 
 def _sheet(suggestions: Sequence[Suggestion], faces: Faces) -> bytes:
     methods = list(dict.fromkeys(suggestion.method for suggestion in suggestions))
-    cells = [
-        (s.rank - 1, methods.index(s.method)) if len(methods) > 1 else divmod(s.rank - 1, 2)
-        for s in suggestions
-    ]
+    cells = [(s.rank - 1, methods.index(s.method)) if len(methods) > 1 else divmod(s.rank - 1, 2) for s in suggestions]
     rows, columns = (max(places) + 1 for places in zip(*cells, strict=True))
     size = {"width": str(columns * WIDTH), "height": str(rows * HEIGHT)}
-    svg = Element(
-        "svg", size, xmlns="http://www.w3.org/2000/svg", viewBox="0 0 {width} {height}".format(**size)
-    )
+    svg = Element("svg", size, xmlns="http://www.w3.org/2000/svg", viewBox="0 0 {width} {height}".format(**size))
     for suggestion, (row, column) in zip(suggestions, cells, strict=True):
-        _card(
-            SubElement(svg, "g", transform=f"translate({column * WIDTH} {row * HEIGHT})"), suggestion, faces
-        )
+        _card(SubElement(svg, "g", transform=f"translate({column * WIDTH} {row * HEIGHT})"), suggestion, faces)
     return tostring(svg, "utf-8")
 
 
@@ -91,9 +82,7 @@ def _words(text: str, glyphs: dict[str, Glyph]) -> list[str]:
     return ["".join(islice(letters, len(word))) for word in text.split()]
 
 
-def _wrap(
-    words: Sequence[str], glyphs: dict[str, Glyph], width: float
-) -> Iterator[list[tuple[float, Glyph]]]:
+def _wrap(words: Sequence[str], glyphs: dict[str, Glyph], width: float) -> Iterator[list[tuple[float, Glyph]]]:
     line: list[tuple[float, Glyph]] = []
     x = 0.0
     for word in words:

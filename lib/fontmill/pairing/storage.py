@@ -29,9 +29,7 @@ def dump_catalogue(catalogue: Catalogue) -> bytes:
 
 def load_catalogue(data: bytes) -> Catalogue:
     arrays, facts = _load(data)
-    return Catalogue(
-        np.array(facts["ids"]), arrays["features"], arrays["fontview"], np.array(facts["categories"])
-    )
+    return Catalogue(np.array(facts["ids"]), arrays["features"], arrays["fontview"], np.array(facts["categories"]))
 
 
 def dump_model(model: Model) -> bytes:
@@ -52,8 +50,7 @@ def load_model(data: bytes, catalogue: Catalogue) -> Model:
 
     pairs = Pairs(**group("pairs", _PAIR_PARTS), face_count=len(catalogue))
     sml, asml = (
-        Metric(catalogue.features, **group(name, _METRIC_PARTS), is_symmetric=name == "sml")
-        for name in ("sml", "asml")
+        Metric(catalogue.features, **group(name, _METRIC_PARTS), is_symmetric=name == "sml") for name in ("sml", "asml")
     )
     paper = PaperMethods(catalogue, pairs, Choices(**facts["choices"]), sml, asml)
     return Model(paper, Ranker(**group("ranker", Ranker._fields)), facts["thresholds"])

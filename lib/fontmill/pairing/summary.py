@@ -25,9 +25,7 @@ def summarise(model: Model, tasks: Mapping[str, Pairs], scores: Sequence[Mapping
         yield f"{task}: {len(pairs):,} distinct pairs of {len(pairs.distinct_queries):,} headers"
         for metric in ("recall_at_10",) if number else ("accuracy", "recall_at_10"):
             if (task, metric, "blend") in figures:
-                yield f"  {metric:<13}" + "  ".join(
-                    f"{name} {figures[task, metric, name]:.2f}" for name in COMPARED
-                )
+                yield f"  {metric:<13}" + "  ".join(f"{name} {figures[task, metric, name]:.2f}" for name in COMPARED)
     ids, uses = model.paper.catalogue.ids, model.paper.pairs.matrix.sum(axis=1)
     headers = np.argsort(-uses, kind="stable")[:EXAMPLES]
     candidates = pool(model, eligible(model, for_body=next(iter(tasks)) == "header_body"))

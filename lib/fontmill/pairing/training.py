@@ -71,19 +71,13 @@ def _gains(lists: Lists, is_testable: Flags) -> Floats:
     return positives - negatives * balance[lists.owners]
 
 
-def _fit_paper(
-    catalogue: Catalogue, pairs: Pairs, choices: Choices, random: np.random.Generator
-) -> PaperMethods:
+def _fit_paper(catalogue: Catalogue, pairs: Pairs, choices: Choices, random: np.random.Generator) -> PaperMethods:
     examples = with_negatives(pairs.among(catalogue.has_features), random)
-    sml, asml = (
-        Problem(catalogue.features, examples, symmetric).solve(choices.gamma) for symmetric in (True, False)
-    )
+    sml, asml = (Problem(catalogue.features, examples, symmetric).solve(choices.gamma) for symmetric in (True, False))
     return PaperMethods(catalogue, pairs, choices, sml, asml)
 
 
-def _sample(
-    paper: PaperMethods, validation: Pairs, listed: Flags, random: np.random.Generator
-) -> Iterator[_Sample]:
+def _sample(paper: PaperMethods, validation: Pairs, listed: Flags, random: np.random.Generator) -> Iterator[_Sample]:
     """Each validation query's true partners, and a sample of the rest of the whole catalogue.
 
     Among the `listed` partners alone, a face that training never saw is always some validation query's partner,
@@ -103,15 +97,11 @@ def _sample(
         rows, columns = np.nonzero(is_certain | (random.random(is_true.shape) < chances))
         signals = paper.signals.of(queries, candidates, scores)
         lists = Lists(
-            signals=np.stack(
-                [np.broadcast_to(s, is_true.shape)[rows, columns] for s in signals], 1, dtype=np.float32
-            ),
+            signals=np.stack([np.broadcast_to(s, is_true.shape)[rows, columns] for s in signals], 1, dtype=np.float32),
             owners=queries[rows],
             # Recall weighs queries equally and accuracy weighs pairs equally: the root lies between.
             targets=is_true[rows, columns] / np.sqrt(is_true.sum(axis=1))[rows],
-            stands_for=np.where(is_certain, 1, represents[candidates] / np.maximum(chances, 1e-9))[
-                rows, columns
-            ],
+            stands_for=np.where(is_certain, 1, represents[candidates] / np.maximum(chances, 1e-9))[rows, columns],
         )
         is_testable = (listed & has_features)[candidates[columns]] & has_features[queries][rows]
         yield _Sample(lists, {name: score[rows, columns] for name, score in scores.items()}, is_testable)

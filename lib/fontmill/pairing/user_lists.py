@@ -27,9 +27,7 @@ class UserLists:
         """By task, from `header`, `body` and perhaps `subheader` and `count`. Repeated rows add up."""
         table = read_table(path, ["header", "body"], ["subheader", "count"], data=data)
         columns = {task: name for task, name in PARTNER_COLUMNS.items() if name in table.column_names}
-        has_partner = np.any(
-            [np.array(table[name].to_pylist(), str) != "" for name in columns.values()], axis=0
-        )
+        has_partner = np.any([np.array(table[name].to_pylist(), str) != "" for name in columns.values()], axis=0)
         for row in np.flatnonzero(~has_partner):
             raise bad_cell(table, "header", int(row), "has no body")
         counts = np.ones(len(table))
@@ -39,9 +37,7 @@ class UserLists:
         for task, name in columns.items():
             partners = self._rows(table, name, blanks=True)
             if (found := (headers >= 0) & (partners >= 0)).any():
-                tasks[task] = Pairs.of(
-                    headers[found], partners[found], counts[found], len(self.names.catalogue)
-                )
+                tasks[task] = Pairs.of(headers[found], partners[found], counts[found], len(self.names.catalogue))
         if not tasks:
             missing = ", ".join(repr(name) for name, _ in self.unmatched.most_common(10))
             raise FontmillError(
@@ -53,9 +49,7 @@ class UserLists:
 
     def votes(self, path: str | Path) -> Votes:
         """A row compares `body_a` with `body_b` under one header, with `votes_a` and `votes_b` for each."""
-        table = read_table(
-            path, ["header", "body_a", "body_b", "votes_a", "votes_b"], ["source_a", "source_b"]
-        )
+        table = read_table(path, ["header", "body_a", "body_b", "votes_a", "votes_b"], ["source_a", "source_b"])
         faces = np.column_stack([self._rows(table, name) for name in ("header", "body_a", "body_b")])
         counts = np.column_stack([whole_numbers(table, name, least=0) for name in ("votes_a", "votes_b")])
         if {"source_a", "source_b"} <= set(table.column_names):

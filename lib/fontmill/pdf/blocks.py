@@ -9,9 +9,7 @@ from fontmill.pdf.characters import CODE, DIGIT, LOWER, PUNCTUATION, UPPER
 from fontmill.pdf.lines import Lines
 
 _WIDEST_LEADING = 1.75
-_CITATION_OR_CAPTION = re.compile(
-    r"\[[\w+ ]{1,12}\] ?\w|(?i:fig(?:ure|\.)|table) ?[\dIVX][\d.]*(?:[.:]| [|A-Z])"
-)
+_CITATION_OR_CAPTION = re.compile(r"\[[\w+ ]{1,12}\] ?\w|(?i:fig(?:ure|\.)|table) ?[\dIVX][\d.]*(?:[.:]| [|A-Z])")
 
 
 class Blocks(NamedTuple):
@@ -85,9 +83,7 @@ def group_blocks(lines: Lines, text: str, is_text_face: np.ndarray) -> Blocks:
     letters = kinds[:, LOWER] + kinds[:, UPPER]
     is_cell = _in_table_row(page, top, words, letters)
 
-    is_prose = (
-        (words >= 7) & (words >= 2.5 * (last - first + 1)) & (count < 12 * words) & (count > 2.5 * words)
-    )
+    is_prose = (words >= 7) & (words >= 2.5 * (last - first + 1)) & (count < 12 * words) & (count > 2.5 * words)
     is_prose &= (letters > 0.78 * count) & (lower_words > 0.42 * words) & is_text_face[face] & ~is_cell
     is_prose &= kinds[:, CODE] <= np.where(is_monospaced, 0.008, 0.05) * count
     # Wordy monospaced text is comments or sample output, unless the whole document is typewritten.
@@ -100,15 +96,7 @@ def group_blocks(lines: Lines, text: str, is_text_face: np.ndarray) -> Blocks:
 
     return Blocks(
         *(first, last, page, np.minimum.reduceat(lines.left, first), np.maximum.reduceat(lines.right, first)),
-        *(
-            top,
-            lines.baseline[last],
-            lines.size[first],
-            face,
-            style[first],
-            lines.is_bold[first],
-            is_monospaced,
-        ),
+        *(top, lines.baseline[last], lines.size[first], face, style[first], lines.is_bold[first], is_monospaced),
         *(count, face_count, listed_count, kinds, words, lower_words, is_cell, is_prose),
     )
 

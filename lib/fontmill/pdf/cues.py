@@ -14,15 +14,11 @@ def heading_cues(layout: Layout) -> Cues:
     # A style has one job throughout a document, so what its other blocks do counts too.
     style = np.unique(layout.blocks.style[layout.candidates], return_inverse=True)[1]
     uses = np.bincount(style)[style]
-    is_typical = (cues["prose_near"] > 0.6) & ~(
-        cues["crowded"] | cues["full_stop"] | cues["caption"] | cues["repeats"]
-    )
+    is_typical = (cues["prose_near"] > 0.6) & ~(cues["crowded"] | cues["full_stop"] | cues["caption"] | cues["repeats"])
     return cues | {
         "style_leads_prose": (np.bincount(style, is_typical)[style] + 0.5) / (uses + 1),
         "style_numbered": np.bincount(style, cues["numbered"])[style] / uses,
-        "style_recurs": np.maximum(
-            _ramp(np.log2(uses), 0, 2), 1 / len(layout.pages)
-        ),  # one page gives it no chance to
+        "style_recurs": np.maximum(_ramp(np.log2(uses), 0, 2), 1 / len(layout.pages)),  # one page gives it no chance to
     }
 
 
@@ -75,9 +71,7 @@ def _place_cues(layout: Layout) -> Cues:
     has_company = blocks.is_cell[own] | ((beside.distance < FAR) & (blocks.words[beside.block] < 15))
     return {
         # A kicker may sit close above a title.
-        "space_above": np.maximum(
-            _ramp(space_above, 0, 1.2), size > 1.8 * np.maximum(blocks.size[above.block], em)
-        ),
+        "space_above": np.maximum(_ramp(space_above, 0, 1.2), size > 1.8 * np.maximum(blocks.size[above.block], em)),
         "largest": (size >= largest) * _ramp(size / em, 1.2, 2) * (1 - in_head_margin),
         "outshone": ((below.distance < 2 * size) & (blocks.size[below.block] > 1.4 * size))
         | ((beside.distance < 5 * size) & (blocks.size[beside.block] > 1.4 * size) & (size > 1.1 * em)),

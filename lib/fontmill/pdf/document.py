@@ -51,21 +51,13 @@ def parse_pdf(
 
 
 def _parse(
-    document: mupdf.PdfDocument,
-    settings: DetectSettings,
-    scorer: Scorer,
-    on_layout: Callable[[Layout], object] | None,
+    document: mupdf.PdfDocument, settings: DetectSettings, scorer: Scorer, on_layout: Callable[[Layout], object] | None
 ) -> ParsedDocument:
     page_count = mupdf.pdf_count_pages(document)
     producer, creator = info_field(document, "Producer"), info_field(document, "Creator")
-    parsed = ParsedDocument(
-        "parsed", None, page_count, None, producer, creator, authoring_tool(creator, producer)
-    )
+    parsed = ParsedDocument("parsed", None, page_count, None, producer, creator, authoring_tool(creator, producer))
     if page_count > settings.max_pages:
-        parsed.status, parsed.reason = (
-            "too_large",
-            f"{page_count:,} pages; the limit is {settings.max_pages:,}",
-        )
+        parsed.status, parsed.reason = ("too_large", f"{page_count:,} pages; the limit is {settings.max_pages:,}")
         return parsed
 
     # With the structure tags gone from this copy, nothing can depend on them or spend time on them.

@@ -55,9 +55,7 @@ def _svg(units: int, points: bytes, tags: bytes, ends: bytes) -> str:
     kinds, stops = tags.translate(_KIND_OF_TAG).decode(), [end + 1 for end in memoryview(ends).cast("H")]
     bounds = zip([0, *stops], stops, strict=False)
     return "".join(
-        _contour(kinds[start:stop], values[2 * start : 2 * stop])
-        for start, stop in bounds
-        if stop - start > 2
+        _contour(kinds[start:stop], values[2 * start : 2 * stop]) for start, stop in bounds if stop - start > 2
     )
 
 

@@ -126,9 +126,7 @@ class Stretch:
         glyphs = Glyphs(items.code, items.glyph_id, span, left, right, baseline, each(size), items.advance)
         return used, Spans(addresses, page, typeface, is_upright, is_thickened), glyphs
 
-    def _identify(
-        self, font: np.ndarray, page: np.ndarray, typefaces: Typefaces
-    ) -> tuple[list[Typeface], np.ndarray]:
+    def _identify(self, font: np.ndarray, page: np.ndarray, typefaces: Typefaces) -> tuple[list[Typeface], np.ndarray]:
         """The fonts in order of first use, and each span's index among them."""
         addresses, first, inverse = np.unique(font, return_index=True, return_inverse=True)
         by_page: dict[int, set[int]] = {}
@@ -143,9 +141,7 @@ class Stretch:
         return [found[address] for address in in_order], indices[inverse]
 
 
-def _type3_scale(
-    used: list[Typeface], typeface: np.ndarray, length: np.ndarray, advance: np.ndarray
-) -> np.ndarray:
+def _type3_scale(used: list[Typeface], typeface: np.ndarray, length: np.ndarray, advance: np.ndarray) -> np.ndarray:
     """A Type 3 font may draw its glyphs at any scale. Letters are about half an em wide, which gives it."""
     scale = np.ones(len(typeface), np.float32)
     for index, face in enumerate(used):

@@ -59,9 +59,7 @@ def lay_out(pages: list[Page], faces: Sequence[Typeface], lines: Lines, text: st
     bodies = find_bodies(blocks, len(pages))
     letters = blocks.kinds[:, LOWER] + blocks.kinds[:, UPPER]
     foreign = blocks.kinds[:, FOREIGN] * is_text_face[blocks.face]
-    is_roman = np.bincount(blocks.page, letters, len(pages)) >= 2 * np.bincount(
-        blocks.page, foreign, len(pages)
-    )
+    is_roman = np.bincount(blocks.page, letters, len(pages)) >= 2 * np.bincount(blocks.page, foreign, len(pages))
 
     model = bodies.model[blocks.page]
     ratio = blocks.size / np.where(model >= 0, blocks.size[model], blocks.size.min())
@@ -71,9 +69,7 @@ def lay_out(pages: list[Page], faces: Sequence[Typeface], lines: Lines, text: st
     differs &= ~(blocks.is_monospaced & ~blocks.is_monospaced[model] & (ratio < 1.06))
     is_short = (blocks.last - blocks.first < np.where(ratio > 1.3, 5, 3)) & (blocks.words <= 30)
     is_wording = (
-        (letters >= 3)
-        & (letters > 0.4 * blocks.glyph_count)
-        & (foreign + blocks.kinds[:, UNREADABLE] < 0.2 * letters)
+        (letters >= 3) & (letters > 0.4 * blocks.glyph_count) & (foreign + blocks.kinds[:, UNREADABLE] < 0.2 * letters)
     )
     chosen = np.flatnonzero(
         differs & (ratio > 0.8) & is_short & is_wording & is_text_face[blocks.face] & is_roman[blocks.page]
@@ -84,6 +80,4 @@ def lay_out(pages: list[Page], faces: Sequence[Typeface], lines: Lines, text: st
     page = blocks.page[chosen]
     chosen = np.sort(chosen[np.arange(len(chosen)) - page.searchsorted(page) < MOST_CANDIDATES_A_PAGE])
     is_body = blocks.is_prose & (blocks.face == blocks.face[bodies.block[blocks.page]])
-    return Layout(
-        pages, faces, text, lines, blocks, bodies, is_roman, chosen, look_around(blocks, chosen, is_body)
-    )
+    return Layout(pages, faces, text, lines, blocks, bodies, is_roman, chosen, look_around(blocks, chosen, is_body))

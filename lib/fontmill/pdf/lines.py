@@ -51,9 +51,7 @@ class Lines(NamedTuple):
         return Lines(*(column[rows] for column in self))
 
 
-def join_lines(
-    pages: list[Page], used: list[Typeface], spans: Spans, drawn: Glyphs
-) -> tuple[Lines, str] | None:
+def join_lines(pages: list[Page], used: list[Typeface], spans: Spans, drawn: Glyphs) -> tuple[Lines, str] | None:
     """The upright lines that lie on their pages, and the text that their offsets point into."""
     glyphs, kinds, follows_space = _inked(spans, drawn)
     total = len(kinds)
@@ -84,8 +82,7 @@ def join_lines(
         size=glyphs.size[main],
         face=face,
         face_count=face_count,
-        is_bold=np.array([*(each.is_bold for each in used), False])[face]
-        | spans.is_thickened[glyphs.span[main]],
+        is_bold=np.array([*(each.is_bold for each in used), False])[face] | spans.is_thickened[glyphs.span[main]],
         is_monospaced=monospaced_faces(len(used), spans, glyphs, kinds)[face],
         glyph_count=count,
         kinds=np.bincount(cells, minlength=len(starts) * COUNTED_KINDS).reshape(-1, COUNTED_KINDS),
@@ -122,9 +119,7 @@ def _inked(spans: Spans, drawn: Glyphs) -> tuple[Glyphs, np.ndarray, np.ndarray]
     return glyphs, kinds.take(kept), is_space.take(kept - 1)
 
 
-def _line_starts(
-    spans: Spans, glyphs: Glyphs, kinds: np.ndarray, gap: np.ndarray, rise: np.ndarray
-) -> np.ndarray:
+def _line_starts(spans: Spans, glyphs: Glyphs, kinds: np.ndarray, gap: np.ndarray, rise: np.ndarray) -> np.ndarray:
     is_start = np.abs(gap) > _COLUMN_GAP
     is_start[0] = True
     is_start[1:] |= rise > 0.55

@@ -76,9 +76,7 @@ def plain_device(**handlers: Callable[..., None]) -> mupdf.FzDevice:
     for name, handler in handlers.items():
         place, signature = _DEVICE_CALLS[name]
         device.callbacks.append(signature(handler))
-        _P.from_address(int(device.m_internal.this) + 8 * place).value = ctypes.cast(
-            device.callbacks[-1], _P
-        ).value
+        _P.from_address(int(device.m_internal.this) + 8 * place).value = ctypes.cast(device.callbacks[-1], _P).value
     return device
 
 
@@ -92,9 +90,7 @@ def read_spans(addresses: np.ndarray) -> tuple[RawSpans, RawGlyphs]:
         length=length,
     )
     earlier = length.cumsum() - length
-    items = (((_ADDRESSES.take(pointers + _SPAN_ITEMS) - _START) >> 2) - _ITEM_FIELDS * earlier).repeat(
-        length
-    )
+    items = (((_ADDRESSES.take(pointers + _SPAN_ITEMS) - _START) >> 2) - _ITEM_FIELDS * earlier).repeat(length)
     items += np.arange(0, _ITEM_FIELDS * len(items), _ITEM_FIELDS)
     fields = (_FLOATS, _FLOATS[1:], _FLOATS[2:], _INTEGERS[3:], _INTEGERS[4:])
     return spans, RawGlyphs(*(field.take(items) for field in fields))

@@ -32,9 +32,7 @@ class Outlines:
                 outlines = trace_all(typeface.font, glyphs.glyph_id[new].tolist())
                 advances = np.abs(glyphs.advance[new] * UNITS_PER_EM).round().tolist()
                 face |= {
-                    glyph.character: glyph
-                    for glyph in map(Glyph, characters, outlines, advances)
-                    if glyph.outline
+                    glyph.character: glyph for glyph in map(Glyph, characters, outlines, advances) if glyph.outline
                 }
 
     def faces(self) -> Faces:
@@ -58,9 +56,7 @@ def _commonest(face_count: int, spans: Spans, glyphs: Glyphs) -> np.ndarray:
     chosen = np.full((face_count + 1) * _SLOTS, -1)
     chosen[slot] = np.arange(len(slot))
     differing = np.flatnonzero(glyphs.glyph_id.take(chosen).take(slot) != glyphs.glyph_id)
-    is_outnumbered = 2 * np.bincount(slot[differing], minlength=len(chosen)) > np.bincount(
-        slot, minlength=len(chosen)
-    )
+    is_outnumbered = 2 * np.bincount(slot[differing], minlength=len(chosen)) > np.bincount(slot, minlength=len(chosen))
     differing = differing[is_outnumbered[slot[differing]]]
     chosen[slot[differing]] = differing
     return chosen.reshape(-1, _SLOTS)[1:, 1:]

@@ -42,49 +42,33 @@ def find_matches(layout: Layout, scorer: Scorer, settings: DetectSettings) -> tu
 
     page = blocks.page[own]
     body = layout.bodies.block[page]
-    confidence = (
-        is_heading * probability(scorer.body, body_cues(layout))[page] * ((body >= 0) & is_named[body])
-    )
+    confidence = is_heading * probability(scorer.body, body_cues(layout))[page] * ((body >= 0) & is_named[body])
     nearest = layout.around.prose_below
-    body = np.where(
-        cues["prose_near"] * (blocks.style[nearest.block] == blocks.style[body]) > 0, nearest.block, body
-    )
+    body = np.where(cues["prose_near"] * (blocks.style[nearest.block] == blocks.style[body]) > 0, nearest.block, body)
     with_subheader = subheader_confidence(layout, cues, is_heading, is_possible)
     return (
         _best_of_each_page(layout, body, confidence, settings.min_confidence),
-        _best_of_each_page(
-            layout, layout.around.below.block, with_subheader, settings.min_subheader_confidence
-        ),
+        _best_of_each_page(layout, layout.around.below.block, with_subheader, settings.min_subheader_confidence),
     )
 
 
-def _best_of_each_page(
-    layout: Layout, partner: np.ndarray, confidence: np.ndarray, least: float
-) -> list[Match]:
+def _best_of_each_page(layout: Layout, partner: np.ndarray, confidence: np.ndarray, least: float) -> list[Match]:
     page = layout.blocks.page[layout.candidates]
     kept = np.flatnonzero(
         (confidence > 0) & (confidence >= np.maximum(layout.page_maximum(confidence) - _CLOSE_CALL, least))
     )
-    kept = kept[
-        np.lexsort((-confidence[kept], -layout.blocks.size[layout.candidates[kept]].round(1), page[kept]))
-    ]
+    kept = kept[np.lexsort((-confidence[kept], -layout.blocks.size[layout.candidates[kept]].round(1), page[kept]))]
     best = kept[np.diff(page[kept], prepend=-1) > 0]
-    return list(
-        map(Match, layout.candidates[best].tolist(), partner[best].tolist(), confidence[best].tolist())
-    )
+    return list(map(Match, layout.candidates[best].tolist(), partner[best].tolist(), confidence[best].tolist()))
 
 
 def body_pair(layout: Layout, match: Match) -> HeaderBodyPair:
-    return HeaderBodyPair(
-        *_header(layout, match), *_placement(layout, match.partner), round(match.confidence, 3)
-    )
+    return HeaderBodyPair(*_header(layout, match), *_placement(layout, match.partner), round(match.confidence, 3))
 
 
 def subheader_pair(layout: Layout, match: Match) -> HeaderSubheaderPair:
     subheader = (*_placement(layout, match.partner), _text(layout, match.partner))
-    return HeaderSubheaderPair(
-        *_header(layout, match), *subheader, round(match.confidence, 3), is_primary=False
-    )
+    return HeaderSubheaderPair(*_header(layout, match), *subheader, round(match.confidence, 3), is_primary=False)
 
 
 def _header(layout: Layout, match: Match) -> tuple[int, str, float, Box, str]:
@@ -98,7 +82,5 @@ def _placement(layout: Layout, block: int) -> tuple[str, float, Box]:
 
 def _text(layout: Layout, block: int) -> str:
     """With ligatures spelled out, and TeX's accents put on the letters that they are drawn over."""
-    accented = _LOOSE_ACCENT.sub(
-        lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], layout.wording(block)
-    )
+    accented = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], layout.wording(block))
     return unicodedata.normalize("NFKC", accented)

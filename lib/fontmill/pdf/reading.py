@@ -119,11 +119,7 @@ def _sample(layout: Layout) -> str:
 
 
 def _page_kinds(pages: Sequence[Page], layout: Layout | None, spans: Spans) -> list[str]:
-    glyphs = (
-        np.bincount(layout.lines.page, layout.lines.glyph_count, len(pages))
-        if layout
-        else np.zeros(len(pages))
-    )
+    glyphs = np.bincount(layout.lines.page, layout.lines.glyph_count, len(pages)) if layout else np.zeros(len(pages))
     is_sideways = np.bincount(spans.page, ~spans.is_upright, len(pages)) > 0
     kinds = []
     for index, page in enumerate(pages):

@@ -43,28 +43,20 @@ _WEIGHTS = {
 }
 
 
-def subheader_confidence(
-    layout: Layout, cues: Cues, is_heading: np.ndarray, is_possible: np.ndarray
-) -> np.ndarray:
+def subheader_confidence(layout: Layout, cues: Cues, is_heading: np.ndarray, is_possible: np.ndarray) -> np.ndarray:
     """For each candidate, how sure it is that it is a header and that the block below it is its sub-header."""
     blocks, own, below = layout.blocks, layout.candidates, layout.around.below
     sub = np.minimum(own.searchsorted(below.block), len(own) - 1)
     size = blocks.size[own]
-    is_pair = (
-        (own[sub] == below.block) & is_possible & is_possible[sub] & (below.distance < _WIDEST_GAP * size)
-    )
+    is_pair = (own[sub] == below.block) & is_possible & is_possible[sub] & (below.distance < _WIDEST_GAP * size)
     # At one size, only a lighter or sloped face on a line of its own has a lower rank.
     is_lesser = (cues["italic"][sub] | ~blocks.is_bold[below.block]) & blocks.is_bold[own] & ~cues["italic"]
-    is_lesser &= (below.distance > _LINE_GAP * size) | (
-        cues["much_larger"] == 0
-    )  # a title may change face as it wraps
+    is_lesser &= (below.distance > _LINE_GAP * size) | (cues["much_larger"] == 0)  # a title may change face as it wraps
     is_lesser |= cues["numbered"] & cues["numbered"][sub] & (blocks.style[below.block] != blocks.style[own])
     is_pair &= blocks.size[below.block] < np.where(is_lesser, 1.02, 0.95) * size
     is_pair &= (blocks.style[below.block] != blocks.style[layout.bodies.usual]) | (layout.bodies.usual < 0)
     # Much of it in another face makes it a glossary's entry or a formula, and leaves its font in doubt.
-    is_pair &= cues["numbered"][sub] | (
-        blocks.face_count[below.block] > 0.7 * blocks.glyph_count[below.block]
-    )
+    is_pair &= cues["numbered"][sub] | (blocks.face_count[below.block] > 0.7 * blocks.glyph_count[below.block])
 
     # A cover's title leads into no prose, so it is known by its size alone.
     is_title = (size >= layout.page_maximum(size)) & (cues["much_larger"] > 0.3)
@@ -79,11 +71,7 @@ def subheader_confidence(
         )
         first = blocks.first.item(below.block.item(index))
         first_line = layout.text[layout.lines.text_start.item(first) : layout.lines.text_end.item(first)]
-        if (
-            _BYLINE.search(subheader)
-            or _CONTINUES.search(header)
-            or (is_plain_under_title and _is_names(first_line))
-        ):
+        if _BYLINE.search(subheader) or _CONTINUES.search(header) or (is_plain_under_title and _is_names(first_line)):
             confidence[index] *= 0.1
     return confidence
 

@@ -31,10 +31,7 @@ class Surroundings(NamedTuple):
 
 def look_around(blocks: Blocks, chosen: np.ndarray, is_body: np.ndarray) -> Surroundings:
     """Compare each chosen block with every block of its page, in one flat array of pairs."""
-    start, end = (
-        blocks.page.searchsorted(blocks.page[chosen]),
-        blocks.page.searchsorted(blocks.page[chosen], "right"),
-    )
+    start, end = (blocks.page.searchsorted(blocks.page[chosen]), blocks.page.searchsorted(blocks.page[chosen], "right"))
     count = end - start
     offsets = count.cumsum() - count
     other = np.arange(count.sum()) + (start - offsets).repeat(count)
@@ -63,9 +60,7 @@ def look_around(blocks: Blocks, chosen: np.ndarray, is_body: np.ndarray) -> Surr
     return Surroundings(
         above=nearest(up, is_stacked & (up > slack)),
         below=nearest(down, is_below),
-        beside=nearest(
-            apart, is_level & ~is_stacked & (is_wording | (blocks.left[other] > blocks.left[own]))
-        ),
+        beside=nearest(apart, is_level & ~is_stacked & (is_wording | (blocks.left[other] > blocks.left[own]))),
         prose_below=nearest(down, is_below & is_body[other]),
         across=nearest(apart, is_level & is_stacked & (blocks.words[other] > 3)),
         is_topmost=~np.logical_or.reduceat((up > slack) & is_wording, offsets),

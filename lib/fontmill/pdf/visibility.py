@@ -57,8 +57,7 @@ class Probe(mupdf.FzDevice2):
             ink = _rgb(space, colour, how)
             self._is_drawn, self._is_covered = True, False
             self._is_plain = not any(self._doubts) and all(
-                backdrop
-                and alpha * max(abs(a - b) for a, b in zip(ink, backdrop, strict=True)) > _CLEAR_CONTRAST
+                backdrop and alpha * max(abs(a - b) for a, b in zip(ink, backdrop, strict=True)) > _CLEAR_CONTRAST
                 for backdrop in self._backdrops
             )
 

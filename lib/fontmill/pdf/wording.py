@@ -36,9 +36,7 @@ def wording_cues(layout: Layout) -> Cues:
 
     def contains(pattern: re.Pattern[str], is_worth_a_look: np.ndarray) -> np.ndarray:
         found = np.zeros(len(wordings), bool)
-        found[
-            [index for index in np.flatnonzero(is_worth_a_look).tolist() if pattern.search(wordings[index])]
-        ] = True
+        found[[index for index in np.flatnonzero(is_worth_a_look).tolist() if pattern.search(wordings[index])]] = True
         return found
 
     return {
@@ -46,8 +44,7 @@ def wording_cues(layout: Layout) -> Cues:
         "full_stop": ending == ".",
         "colon": ending == ":",
         "unfinished": (ending == ",") | (ending == ";") | (ending == "-"),
-        "address_or_date": contains(_ADDRESS, kinds[:, PUNCTUATION] > 0)
-        | contains(_DATE, kinds[:, DIGIT] >= 4),
+        "address_or_date": contains(_ADDRESS, kinds[:, PUNCTUATION] > 0) | contains(_DATE, kinds[:, DIGIT] >= 4),
         "leaders": contains(_LEADERS, kinds[:, PUNCTUATION] + kinds[:, CODE] >= 4),
         "repeats": _repeats(layout, wordings),
     }

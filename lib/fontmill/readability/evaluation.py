@@ -32,15 +32,11 @@ class Evaluation(NamedTuple):
 def require_enough(study: Study) -> Study:
     if len(study) < MIN_READERS:
         dropped = "".join(f" Dropped: {count} {what}." for what, count in study.dropped.items())
-        raise TooLittleData(
-            f"The study has {len(study)} usable readers, and a model needs {MIN_READERS}.{dropped}"
-        )
+        raise TooLittleData(f"The study has {len(study)} usable readers, and a model needs {MIN_READERS}.{dropped}")
     return study
 
 
-def evaluate(
-    study: Study, settings: ReadabilitySettings, on_repeat: Callable[[int], object] = int
-) -> Evaluation:
+def evaluate(study: Study, settings: ReadabilitySettings, on_repeat: Callable[[int], object] = int) -> Evaluation:
     """One draw of the folds moves a gain by words a minute, so each figure is a mean over several draws."""
     runs: dict[str, list[tuple[Study, Floats]]] = defaultdict(list)
     choices: Counter[str] = Counter()
@@ -88,9 +84,7 @@ def score_rows(method: str, repeats: list[tuple[Study, Floats]]) -> Iterator[dic
         for metric, values in ranking_quality(study, scores).items():
             per_reader["none", metric].append(values)
         first = speed_in_first(study, scores)
-        for baseline, speeds in (
-            baseline_speeds(study).items() if method not in ("random", "preferred") else ()
-        ):
+        for baseline, speeds in baseline_speeds(study).items() if method not in ("random", "preferred") else ():
             per_reader[baseline, "wpm_gain"].append(first - speeds)
     for (baseline, metric), repeated in per_reader.items():
         means = np.mean(repeated, axis=0)

@@ -59,9 +59,7 @@ class FontMart:
 
     def _apply(self, readers: Readers, pred_contrib: bool) -> Floats:
         rows = _features(readers, self.characteristics, self.scale)
-        found = self.booster.predict(
-            rows.reshape(-1, len(FEATURES)), pred_contrib=pred_contrib, num_threads=1
-        )
+        found = self.booster.predict(rows.reshape(-1, len(FEATURES)), pred_contrib=pred_contrib, num_threads=1)
         return np.asarray(found).reshape(*rows.shape[:2], -1)
 
 
@@ -71,9 +69,7 @@ def fit_fontmart(study: Study, labels: Labels) -> FontMart:
     return boost(study[~stopping], study[stopping], labels)
 
 
-def boost(
-    train: Study, stopping: Study, labels: Labels, patience: int = PATIENCE, **parameters: object
-) -> FontMart:
+def boost(train: Study, stopping: Study, labels: Labels, patience: int = PATIENCE, **parameters: object) -> FontMart:
     """Adds trees until the ranking of the `stopping` readers no longer improves. They must not be scored."""
     import lightgbm
 

@@ -36,11 +36,7 @@ def ranking_quality(study: Study, scores: Floats) -> dict[str, Floats]:
     gains = 2 ** np.take_along_axis(relevance(study.wpm, "graded"), order, axis=1) - 1
     hits = np.take_along_axis(relevance(study.wpm, "binary"), order, axis=1)
     places = np.arange(1, len(study.fonts) + 1)
-    ideal, discount, precision = (
-        -np.sort(-gains, axis=1),
-        1 / np.log2(places + 1),
-        hits.cumsum(axis=1) / places,
-    )
+    ideal, discount, precision = (-np.sort(-gains, axis=1), 1 / np.log2(places + 1), hits.cumsum(axis=1) / places)
     found = {}
     for suffix, k in [*((f"_at_{k}", k) for k in CUTS), ("", len(places))]:
         found[f"ndcg{suffix}"] = gains[:, :k] @ discount[:k] / (ideal[:, :k] @ discount[:k])

@@ -78,8 +78,7 @@ class ReaderRecommender:
         rows = [row for row in np.flatnonzero(model.covers(values)) if is_text_face(table["font_id"][row])]
         fonts = [table["font_id"][row] for row in rows]
         suits_body = [
-            suits_prose(font, describe(font), table["category"][row])
-            for row, font in zip(rows, fonts, strict=True)
+            suits_prose(font, describe(font), table["category"][row]) for row, font in zip(rows, fonts, strict=True)
         ]
         is_sample = self.version.manifest.is_sample or features.manifest.is_sample
         return fonts, values[rows], np.array(suits_body, dtype=bool), is_sample

@@ -24,9 +24,7 @@ CANDIDATES: dict[str, Fit] = {
 """The first is the incumbent: where age does not matter, it shrinks towards one font for all."""
 
 
-def held_out(
-    study: Study, fit: Callable[[Study], Ranker | ByCharacteristics], folds: int, seed: int = 0
-) -> Floats:
+def held_out(study: Study, fit: Callable[[Study], Ranker | ByCharacteristics], folds: int, seed: int = 0) -> Floats:
     """Every reader's scores, from a model that was fitted without them."""
     scores = np.zeros_like(study.wpm)
     for fold in study.folds(folds, seed):

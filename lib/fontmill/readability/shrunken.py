@@ -42,10 +42,7 @@ class Shrunken:
     familiarity_weight: Floats
 
     def predict(self, readers: Readers) -> Floats:
-        return (
-            self.slopes(readers.traits) @ self.font_terms.T
-            + self.familiarity_weight * readers.centred_familiarity
-        )
+        return self.slopes(readers.traits) @ self.font_terms.T + self.familiarity_weight * readers.centred_familiarity
 
     def slopes(self, traits: Floats) -> Floats:
         """What each font term is worth to each reader."""
@@ -59,11 +56,7 @@ def fit_shrunken(study: Study, uses: Sequence[str]) -> Shrunken:
     is the mean of both.
     """
     described = Scale.of(study.characteristics)(study.characteristics)
-    models = [
-        fit_terms(study, uses, terms)
-        for terms in (np.eye(len(study.fonts)), described)
-        if np.ptp(terms) > 1e-6
-    ]
+    models = [fit_terms(study, uses, terms) for terms in (np.eye(len(study.fonts)), described) if np.ptp(terms) > 1e-6]
     return Shrunken(
         models[0].scale,
         np.hstack([model.font_terms for model in models]),

@@ -43,10 +43,7 @@ def study_tables(study: Study) -> dict[str, pa.Table]:
     reader, font = np.indices(study.wpm.shape).reshape(2, -1)
     fonts = np.array(study.fonts)
     tables = {
-        "study_readers": {
-            "reader_id": study.reader_ids,
-            **dict(zip(TRAITS, study.readers.traits.T, strict=True)),
-        },
+        "study_readers": {"reader_id": study.reader_ids, **dict(zip(TRAITS, study.readers.traits.T, strict=True))},
         "study_fonts": {"font": fonts, **dict(zip(CHARACTERISTICS, study.characteristics.T, strict=True))},
         "study_readings": {
             "reader_id": study.reader_ids[reader],
@@ -66,8 +63,7 @@ def study_tables(study: Study) -> dict[str, pa.Table]:
 def remembered_study(version: Version) -> Study:
     readers, fonts, readings = (version.table(f"study_{name}") for name in ("readers", "fonts", "readings"))
     wpm, familiarity, elo, passages = (
-        readings[name].to_numpy().reshape(len(readers), -1)
-        for name in ("wpm", "familiarity", "elo", "passage")
+        readings[name].to_numpy().reshape(len(readers), -1) for name in ("wpm", "familiarity", "elo", "passage")
     )
     return Study(
         readers["reader_id"].to_numpy().astype(str),

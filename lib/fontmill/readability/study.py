@@ -76,9 +76,7 @@ class Study:
     def shuffled(self, seed: int) -> Self:
         """Each reader's speeds dealt out anew among their fonts, so that there is nothing to learn."""
         rows, wpm = np.nonzero(self.was_read)[0], self.wpm.copy()
-        wpm[self.was_read] = wpm[self.was_read][
-            np.lexsort((np.random.default_rng(seed).random(len(rows)), rows))
-        ]
+        wpm[self.was_read] = wpm[self.was_read][np.lexsort((np.random.default_rng(seed).random(len(rows)), rows))]
         return replace(self, wpm=wpm)
 
     def folds(self, count: int, seed: int = 0) -> list[NDArray[np.bool_]]:

@@ -28,13 +28,9 @@ DROPPED_WHEN = {
 def read_study(folder: Path, settings: ReadabilitySettings) -> Study:
     """From `readers` and `readings`, and from `fonts` and `preferences` if they are there."""
     if not folder.is_dir():
-        raise FontmillError(
-            f"{folder} is not a folder. A study is a folder with readers.csv and readings.csv."
-        )
+        raise FontmillError(f"{folder} is not a folder. A study is a folder with readers.csv and readings.csv.")
     readers = _read(folder, "readers", ["reader_id", "age"], [*TRAITS, *DROPPED_WHEN, "comprehension"])
-    readings = _read(
-        folder, "readings", ["reader_id", "font", "wpm"], ["familiarity", "passage", "comprehension"]
-    )
+    readings = _read(folder, "readings", ["reader_id", "font", "wpm"], ["familiarity", "passage", "comprehension"])
     ids = _unique(readers, "reader_id", str.casefold)
     fonts = tuple(sorted(set(spellings(readings["font"].to_pylist()).values()) - {""}))
     row = _positions(readings, "reader_id", ids, "is not in the readers' file", str.casefold)
@@ -73,15 +69,11 @@ def read_study(folder: Path, settings: ReadabilitySettings) -> Study:
         kept &= ~applies
     # Sorted, so that the folds do not depend on the order of the file.
     study = study[np.flatnonzero(kept)[np.argsort(study.reader_ids[kept])]]
-    return replace(
-        study.with_fonts(np.any(study.was_read, axis=0)), dropped={k: n for k, n in dropped.items() if n}
-    )
+    return replace(study.with_fonts(np.any(study.was_read, axis=0)), dropped={k: n for k, n in dropped.items() if n})
 
 
 def read_traits(table: pa.Table) -> Floats:
-    return np.column_stack(
-        [_optional(table, name, AGES if name == "age" else (0, np.inf)) for name in TRAITS]
-    )
+    return np.column_stack([_optional(table, name, AGES if name == "age" else (0, np.inf)) for name in TRAITS])
 
 
 def _read(folder: Path, name: str, required: Sequence[str], optional: Sequence[str] = ()) -> pa.Table:
@@ -110,8 +102,7 @@ def _preferences(folder: Path, ids: Sequence[str], fonts: Sequence[str]) -> Floa
     table = read_table(path, ["reader_id", "font_a", "font_b", "winner"], ["trial"])
     reader = _positions(table, "reader_id", ids, "is not in the readers' file", str.casefold)
     first, second, winner = (
-        _positions(table, name, fonts, "is not in the readings", fold)
-        for name in ("font_a", "font_b", "winner")
+        _positions(table, name, fonts, "is not in the readings", fold) for name in ("font_a", "font_b", "winner")
     )
     trials = numbers(table, "trial") if "trial" in table.column_names else np.zeros(len(table))
     matches = defaultdict(list)

@@ -54,7 +54,5 @@ def held_out_fonts(study: Study, folds: int, seed: int) -> Floats:
             fonts = font_fold == index
             rest = study[~readers].with_fonts(~fonts)
             model = fit_by_characteristics(rest[np.any(rest.was_read, axis=1)])
-            scores[np.ix_(readers, fonts)] = model.gains(
-                study.readers.traits[readers], study.characteristics[fonts]
-            )
+            scores[np.ix_(readers, fonts)] = model.gains(study.readers.traits[readers], study.characteristics[fonts])
     return scores

@@ -99,9 +99,7 @@ def _table_1(tables: Tables, task: str) -> list[Row]:
     pairs = f"pair_counts WHERE task = '{task}'"
     order = "sum(document_count) DESC, count(*) DESC, partner_font"
     popular = f"SELECT partner_font FROM {pairs} GROUP BY 1 ORDER BY {order} LIMIT {POPULAR}"
-    counts = (
-        "count(DISTINCT header_font) AS headers, count(DISTINCT partner_font) AS partners, count(*) AS pairs"
-    )
+    counts = "count(DISTINCT header_font) AS headers, count(DISTINCT partner_font) AS partners, count(*) AS pairs"
     return [
         tables.row(f"SELECT {counts} FROM {pairs} {condition}")
         for condition in ("", f"AND partner_font NOT IN ({popular})")

@@ -29,9 +29,7 @@ def index_faces(tables: Tables, limit: int) -> Row:
         ) - 1)::INTEGER AS face, * FROM fonts ORDER BY face LIMIT {limit}"""
     )
     # Three digits are all that the page prints.
-    measured = ", ".join(
-        f"round(m.{name}::DOUBLE, if(abs(m.{name}) < 1, 2, 1)) AS {name}" for name in CHARACTERISTICS
-    )
+    measured = ", ".join(f"round(m.{name}::DOUBLE, if(abs(m.{name}) < 1, 2, 1)) AS {name}" for name in CHARACTERISTICS)
     columns = tables.db.sql(
         f"""SELECT left(font_id, {LONGEST}) AS name, f.weight AS named_weight, is_italic::INTEGER AS is_italic,
             letter_count, has_conflicting_outlines::INTEGER AS has_conflicting_outlines, document_count,

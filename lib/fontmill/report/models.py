@@ -14,9 +14,7 @@ FEATURES_SHOWN = 6
 
 def describe_models(tables: Tables) -> Row:
     tables.open("pairing_scores", "text_scores", "readability_scores", "encoder_scores")
-    pairing = tables.rows(
-        f"FROM pairing_scores ORDER BY task, list_position({list(PAIRING_METHODS)}, method)"
-    )
+    pairing = tables.rows(f"FROM pairing_scores ORDER BY task, list_position({list(PAIRING_METHODS)}, method)")
     text = tables.rows(
         f"""FROM text_scores ORDER BY split DESC, list_position({list(TEXT_METHODS)}, method),
             regexp_replace(metric, '_at_.*', ''), length(metric), metric"""

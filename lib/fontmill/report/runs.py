@@ -11,11 +11,7 @@ from fontmill.report.tables import Row
 
 WARNINGS_SHOWN = 12
 EXAMPLES = 6
-IDENTITIES = {
-    "documents": "document_id",
-    "fonts": "font_id",
-    "pair_counts": "task, header_font, partner_font",
-}
+IDENTITIES = {"documents": "document_id", "fonts": "font_id", "pair_counts": "task, header_font, partner_font"}
 
 
 def describe_run(version: Version, published: Mapping[str, Version]) -> Row:

@@ -21,12 +21,8 @@ class HouseStyle(NamedTuple):
 
 
 HOUSE_STYLES = (
-    HouseStyle(
-        "report", "hebo|hebo|hebi|notosbo|figbo", "helv|heit|notos", "tiro|tiro|charis", (0, 0.2, 0.45)
-    ),
-    HouseStyle(
-        "essay", "charisbo|charisbi|charisit|notoserif", "charisit|tiit", "charis|notoserif", (0, 0, 0)
-    ),
+    HouseStyle("report", "hebo|hebo|hebi|notosbo|figbo", "helv|heit|notos", "tiro|tiro|charis", (0, 0.2, 0.45)),
+    HouseStyle("essay", "charisbo|charisbi|charisit|notoserif", "charisit|tiit", "charis|notoserif", (0, 0, 0)),
     HouseStyle(
         "manual",
         "cascadiab|cascadiab|spacembo|ubuntmbo|cobo",

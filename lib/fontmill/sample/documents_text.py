@@ -55,9 +55,7 @@ SUBHEADERS = (
     "|Looking ahead to July|How the work is organized|Five points to keep in mind|Why it matters"
 )
 OPENINGS = "In March|As before|Soon afterwards|For the most part|By the end of June|Once again|Where possible"
-ENDINGS = (
-    "with great care|ahead of time|twice a week|in 14 of 20 cases|without delay|over 365 days|as planned"
-)
+ENDINGS = "with great care|ahead of time|twice a week|in 14 of 20 cases|without delay|over 365 days|as planned"
 
 
 def pick(random: Random, alternatives: str) -> str:

@@ -38,10 +38,7 @@ def write_study(folder: Path, readers: int = 60, effect: float = 0.06, seed: int
     _write(
         folder / "readings.csv",
         ("reader_id", "font", "wpm", "familiarity"),
-        (
-            (reader, names[font], speed, random.integers(1, 6))
-            for (reader, font), speed in np.ndenumerate(wpm)
-        ),
+        ((reader, names[font], speed, random.integers(1, 6)) for (reader, font), speed in np.ndenumerate(wpm)),
     )
     _write(
         folder / "preferences.csv",

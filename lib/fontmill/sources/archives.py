@@ -36,9 +36,7 @@ def list_archive(place: str, stamp: str, suffixes: tuple[str, ...]) -> Iterator[
 
                 members = list_captures(file, stamp) if suffixes == PDF_SUFFIXES else iter(())
             else:
-                members = (
-                    _zip_members(file, suffixes) if packing == "zip" else _tar_members(file, stamp, suffixes)
-                )
+                members = _zip_members(file, suffixes) if packing == "zip" else _tar_members(file, stamp, suffixes)
             for member in members:
                 name = member.uri.removeprefix("./").encode(errors="backslashreplace").decode()
                 names[name] += 1
@@ -60,9 +58,7 @@ def _zip_members(file: BinaryIO, suffixes: tuple[str, ...]) -> Iterator[Location
             elif is_document(name, suffixes) and member.flag_bits & _ENCRYPTED:
                 yield Location(name, "unsupported", "The archive needs a password")
             elif is_document(name, suffixes):
-                yield Location(
-                    name, size=member.file_size, stamp=f"{member.CRC:08x}", offset=member.header_offset
-                )
+                yield Location(name, size=member.file_size, stamp=f"{member.CRC:08x}", offset=member.header_offset)
 
 
 def _tar_members(file: BinaryIO, stamp: str, suffixes: tuple[str, ...]) -> Iterator[Location]:

@@ -20,12 +20,7 @@ from fontmill.sources.warc import open_capture
 from fontmill.user_tables import read_table
 
 INDEX_SUFFIXES = (".parquet", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".cdx", ".cdxj", ".gz")
-_REQUIRED = {
-    "url": "url",
-    "warc_filename": "filename",
-    "warc_record_offset": "offset",
-    "warc_record_length": "length",
-}
+_REQUIRED = {"url": "url", "warc_filename": "filename", "warc_record_offset": "offset", "warc_record_length": "length"}
 _CDX_NAMES = _REQUIRED | {
     "fetch_status": "status",
     "content_mime_type": "mime",
@@ -48,9 +43,7 @@ def list_index(place: str, root: str) -> Iterator[Location]:
             if offset < 0 or length <= 0 or ".." in name.split("/"):
                 raise ValueError
         except (KeyError, TypeError, ValueError, AttributeError):
-            yield Location(
-                f"{place}#{number}", "damaged", "The row lacks a valid URL, file, offset or length"
-            )
+            yield Location(f"{place}#{number}", "damaged", "The row lacks a valid URL, file, offset or length")
             continue
         container = f"{root.rstrip('/')}/{name.lstrip('/')}"
         yield Location(
@@ -90,9 +83,7 @@ def _rows(place: str) -> Iterator[dict[str, Any]]:
     elif suffix in (".csv", ".tsv"):
         with local_copy(place) as path:
             for batch in _table(path).to_batches(10_000):
-                yield from batch.rename_columns(
-                    [_CDX_NAMES.get(n, n) for n in batch.column_names]
-                ).to_pylist()
+                yield from batch.rename_columns([_CDX_NAMES.get(n, n) for n in batch.column_names]).to_pylist()
     else:
         with open_place(place) as file:
             for line in io.BufferedReader(gzip.GzipFile(fileobj=file)) if suffix == ".gz" else file:

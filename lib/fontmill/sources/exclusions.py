@@ -50,8 +50,7 @@ def read_exclusions(lists: Sequence[str]) -> Exclusions:
     """Text files or tables of URLs, paths and SHA-256 digests. A relative path starts beside its list."""
     parts = [_read(place) for place in lists]
     return Exclusions(
-        frozenset().union(*(part.digests for part in parts)),
-        frozenset().union(*(part.places for part in parts)),
+        frozenset().union(*(part.digests for part in parts)), frozenset().union(*(part.places for part in parts))
     )
 
 

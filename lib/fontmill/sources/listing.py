@@ -51,9 +51,7 @@ def normalise(source: str, suffixes: tuple[str, ...] = PDF_SUFFIXES) -> str:
     if is_document(place, suffixes) or packing_of(place) or (suffixes == PDF_SUFFIXES and is_url_list(place)):
         return place
     lists = ", or a list of URLs (.txt, .csv, .tsv, .parquet)" * (suffixes == PDF_SUFFIXES)
-    raise FontmillError(
-        f"{place} is not a folder, a {' or '.join(suffixes)} file, an archive (zip, tar, WARC){lists}."
-    )
+    raise FontmillError(f"{place} is not a folder, a {' or '.join(suffixes)} file, an archive (zip, tar, WARC){lists}.")
 
 
 def is_crawled(source: str) -> bool:

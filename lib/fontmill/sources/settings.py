@@ -33,8 +33,7 @@ class CrawlSettings(Section, frozen=True):
         float, Meta(gt=0, description="Longest time between checkpoints. The first rounds are shorter.")
     ] = 120.0
     private_hosts: Annotated[
-        tuple[str, ...],
-        Meta(description="Hosts, besides the sources' own, that may be on a private network."),
+        tuple[str, ...], Meta(description="Hosts, besides the sources' own, that may be on a private network.")
     ] = ()
     refetch_truncated: Annotated[
         bool, Meta(description="Fetch a truncated WARC or Common Crawl capture again from its origin.")

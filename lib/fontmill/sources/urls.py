@@ -58,9 +58,7 @@ def public(url: URL) -> str:
     kept = [
         field
         for name, field in fields
-        if not (
-            field in hidden or _SECRET.fullmatch(name) or (is_signed and _BESIDE_A_SIGNATURE.fullmatch(name))
-        )
+        if not (field in hidden or _SECRET.fullmatch(name) or (is_signed and _BESIDE_A_SIGNATURE.fullmatch(name)))
     ]
     plain = f"{address}?{'&'.join(kept)}" if kept else address
     # In `download?token=…` the token also says which file is meant, so a digest keeps two such URLs apart.

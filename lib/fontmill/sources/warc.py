@@ -58,14 +58,10 @@ def _capture(record: ArcWarcRecord, stamp: str) -> Location | None:
     if record.rec_type not in ("response", "resource") or (http and http.get_statuscode() != "200"):
         return None
     url = urls.shown(warc.get_header("WARC-Target-URI", ""))
-    if not is_pdf(
-        record.content_stream().read(SNIFF_BYTES), (http or warc).get_header("Content-Type", ""), url
-    ):
+    if not is_pdf(record.content_stream().read(SNIFF_BYTES), (http or warc).get_header("Content-Type", ""), url):
         return None
     stamp = warc.get_header("WARC-Payload-Digest") or stamp
-    return Location(
-        url, size=_payload_size(record), stamp=stamp, origin=url, is_truncated=_is_truncated(record)
-    )
+    return Location(url, size=_payload_size(record), stamp=stamp, origin=url, is_truncated=_is_truncated(record))
 
 
 def _payload_size(record: ArcWarcRecord) -> int:

@@ -126,9 +126,7 @@ def _scores(model: CatalogueModel, test: Headers) -> list[dict[str, Any]]:
 
     baseline, rows = figures(replace(model, styles=0 * model.styles)), []
     for metric, values in figures(model).items():
-        gain = dict(
-            zip(("gain", "gain_low", "gain_high"), mean_interval(values - baseline[metric]), strict=True)
-        )
+        gain = dict(zip(("gain", "gain_low", "gain_high"), mean_interval(values - baseline[metric]), strict=True))
         common = {"split": "documents", "metric": metric}
         rows.append({"method": "popularity", **common, **mean_interval(baseline[metric])._asdict()})
         rows.append({"method": "catalogue", **common, **mean_interval(values)._asdict(), **gain})

@@ -19,15 +19,7 @@ HASHED_WIDTH = 384
 BATCH = 64
 TORCH_PAYS_FROM = 3000
 """Texts from which torch's faster layers make up for the seconds that it takes to import."""
-MODEL_FILES = [
-    "config.json",
-    "model*.safetensors*",
-    "*token*.json",
-    "vocab.*",
-    "merges.txt",
-    "*.spm",
-    "*.model",
-]
+MODEL_FILES = ["config.json", "model*.safetensors*", "*token*.json", "vocab.*", "merges.txt", "*.spm", "*.model"]
 
 
 class EncoderUnavailable(TooLittleData):

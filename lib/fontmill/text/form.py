@@ -14,18 +14,7 @@ def _share(items: Sequence[str], test: Callable[[str], bool]) -> float:
 
 _MARKS = [
     re.compile(pattern)
-    for pattern in (
-        r"!",
-        r"\?",
-        r"\.\s*$",
-        r",",
-        r"[\"“”]",
-        r"[$€£%]",
-        r"\d",
-        r"[:|•/–—-]",
-        r"[&#@]",
-        r"\w['’]\w",
-    )
+    for pattern in (r"!", r"\?", r"\.\s*$", r",", r"[\"“”]", r"[$€£%]", r"\d", r"[:|•/–—-]", r"[&#@]", r"\w['’]\w")
 ]
 
 

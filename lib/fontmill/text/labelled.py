@@ -59,9 +59,7 @@ def read_labelled(path: Path, min_annotators: int = 6) -> LabelledTexts:
     first = parts[0]
     for part in parts:
         if set(map(fold, part.labels)) != set(map(fold, first.labels)):
-            raise FontmillError(
-                f"The files in {path} name different fonts: {first.labels} and {part.labels}."
-            )
+            raise FontmillError(f"The files in {path} name different fonts: {first.labels} and {part.labels}.")
     if len(first.labels) < 2:
         raise FontmillError(f"{path} needs a column of votes for each of two or more fonts, beside 'text'.")
     texts, splits = (np.concatenate([getattr(part, name) for part in parts]) for name in ("texts", "splits"))
@@ -110,19 +108,13 @@ def _read_file(path: Path, split: str, min_annotators: int) -> LabelledTexts:
         votes = tally(_ballots(table, path), min_annotators)
         split_of = dict(zip(texts, splits, strict=True))
         kept = np.array([split_of[text] for text in votes.texts])
-        return LabelledTexts(
-            np.array(votes.texts, object), kept, tuple(votes.fonts), votes.shares, votes.facts
-        )
+        return LabelledTexts(np.array(votes.texts, object), kept, tuple(votes.fonts), votes.shares, votes.facts)
 
-    labels = tuple(
-        name for name in table.column_names if fold(name) not in NOT_FONTS and not _is_prose(table, name)
-    )
+    labels = tuple(name for name in table.column_names if fold(name) not in NOT_FONTS and not _is_prose(table, name))
     counts = np.zeros((len(texts), len(labels)))
     for column, label in enumerate(labels):
         counts[:, column] = np.nan_to_num(numbers(table, label, between=(0, np.inf), blanks=True))
-    if fold(texts[-1]).endswith(("total", "sum")) and np.allclose(
-        counts[-1], counts[:-1].sum(axis=0), rtol=0.01
-    ):
+    if fold(texts[-1]).endswith(("total", "sum")) and np.allclose(counts[-1], counts[:-1].sum(axis=0), rtol=0.01):
         texts, splits, counts = texts[:-1], splits[:-1], counts[:-1]
     totals = counts.sum(axis=1, keepdims=True)
     if labels and not totals.all():

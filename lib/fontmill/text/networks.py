@@ -49,9 +49,7 @@ def predict_test(model: PaperModel, data: LabelledTexts, settings: TextSettings)
     """The test texts' probabilities from each seed, at the epoch that was best on the dev texts."""
     inputs, words = _inputs(model, list(data.texts), settings)
     shares = torch.tensor(data.shares, dtype=torch.float32)
-    train, dev, test = (
-        torch.tensor(np.flatnonzero(data.splits == name)) for name in ("train", "dev", "test")
-    )
+    train, dev, test = (torch.tensor(np.flatnonzero(data.splits == name)) for name in ("train", "dev", "test"))
     divergence = nn.KLDivLoss(reduction="batchmean")
     runs = []
     for seed in range(settings.seeds):

@@ -43,22 +43,15 @@ class TextRecommender:
             raise FontmillError("This model learned from no votes. Try `fontmill train text --data DIR`.")
         scores, probabilities = self._voted.predict(self._features(texts))
         return [
-            [
-                TextFont(fonts[font], float(chances[font]), self.version.manifest.is_sample)
-                for font in order[:top]
-            ]
+            [TextFont(fonts[font], float(chances[font]), self.version.manifest.is_sample) for font in order[:top]]
             for order, chances in zip(best_first(scores), probabilities, strict=True)
         ]
 
     def headers(self, texts: Sequence[str], top: int = 10, popular: bool = True) -> list[list[TextFont]]:
         """Among the catalogue's faces, one of each family. Without `popular`, the commonest families are left out."""
         if not (fonts := self.description.catalogue_fonts):
-            raise FontmillError(
-                f"No headers were learned from the corpus: {self.version.manifest.notes['no_headers']}"
-            )
-        commonest = np.argsort(-self._catalogue.log_popularity, kind="stable")[
-            : 0 if popular else POPULAR_COUNT
-        ]
+            raise FontmillError(f"No headers were learned from the corpus: {self.version.manifest.notes['no_headers']}")
+        commonest = np.argsort(-self._catalogue.log_popularity, kind="stable")[: 0 if popular else POPULAR_COUNT]
         answers = []
         for block in self._catalogue.log_probabilities(self._features(texts)):
             for scores in block:

@@ -44,9 +44,7 @@ def train_voted(data: LabelledTexts, settings: TextSettings) -> Trained:
     prior = data.only("train").shares.mean(axis=0)
     validation = {"default": [(rank(left_out, model.prior, model.corrections), left_out)]}
     scores = _scores("test", test.shares, runs, prior)
-    return Trained(
-        model, test_run, scores + _scores("cross_validation", known.shares, validation, model.prior)
-    )
+    return Trained(model, test_run, scores + _scores("cross_validation", known.shares, validation, model.prior))
 
 
 def _scores(

@@ -59,9 +59,7 @@ def fit_voted(features: NDArray[np.float32], shares: Floats) -> tuple[VotedModel
     # A text explains a few contrasts between fonts, such as script against display, and the rest is the
     # annotators' noise. So each contrast gets a penalty of its own.
     targets = shares - prior
-    pilot = min(
-        (left_out(targets, penalty) for penalty in PENALTIES), key=lambda p: ((p - targets) ** 2).sum()
-    )
+    pilot = min((left_out(targets, penalty) for penalty in PENALTIES), key=lambda p: ((p - targets) ** 2).sum())
     contrasts = np.linalg.eigh(pilot.T @ targets + targets.T @ pilot)[1]
     targets = targets @ contrasts
     tried = np.stack([left_out(targets, penalty) for penalty in PENALTIES])

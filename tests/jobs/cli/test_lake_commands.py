@@ -43,9 +43,7 @@ def test_sources_can_be_removed_after_they_are_gone(fontmill, tmp_path, monkeypa
 class TestWithACorpus:
     def test_duckdb_pandas_and_spark_read_a_table_directly(self, fontmill, run):
         folder = fontmill("path", "header_body_pairs").out.strip()
-        [row] = json.loads(
-            fontmill("sql", "SELECT count(*) n FROM Header_Body_Pairs", "--format", "json").out
-        )
+        [row] = json.loads(fontmill("sql", "SELECT count(*) n FROM Header_Body_Pairs", "--format", "json").out)
         assert row["n"] > 20
         assert len(pd.read_parquet(folder)) == run.spark.read.parquet(folder).count() == row["n"]
         assert duckdb.sql(f"SELECT count(*) FROM '{folder}/*.parquet'").fetchall() == [(row["n"],)]
@@ -56,11 +54,7 @@ class TestWithACorpus:
 
     @pytest.mark.parametrize(
         ("query", "message"),
-        [
-            ("FROM font", "nearest is 'fonts'"),
-            ("FROM pairing_scores", "fontmill train pairing"),
-            ("SELEC", "syntax"),
-        ],
+        [("FROM font", "nearest is 'fonts'"), ("FROM pairing_scores", "fontmill train pairing"), ("SELEC", "syntax")],
     )
     def test_a_bad_query_gets_its_cause(self, fontmill, query, message):
         assert message in fontmill("sql", query, status=1).err

@@ -52,23 +52,14 @@ def test_every_input_ends_in_a_row_and_a_copy_is_one_document(fontmill, tmp_path
     arguments = folder, folder / "empty.pdf", "--fonts", tmp_path / "fonts", "--set", "parse.max_file_mb=2"
     assert "bad.ttf" not in fontmill("run", *arguments, "--until", "corpus").err
     assert ask(
-        fontmill,
-        "SELECT status, count(*) FROM locations JOIN documents USING (document_id) GROUP BY 1 ORDER BY 1",
-    ) == [
-        ("empty", 1),
-        ("parsed", 2),
-        ("too_large", 1),
-    ]
+        fontmill, "SELECT status, count(*) FROM locations JOIN documents USING (document_id) GROUP BY 1 ORDER BY 1"
+    ) == [("empty", 1), ("parsed", 2), ("too_large", 1)]
     assert ask(fontmill, "SELECT document_id FROM documents WHERE status = 'parsed'") == [(digest(pdfs[0]),)]
-    assert ask(
-        fontmill, "SELECT max(vote_count), (SELECT max(document_count) FROM pair_counts) FROM glyphs"
-    ) == [(1, 1)]
-    assert ask(fontmill, "SELECT font_id, letter_count FROM fonts WHERE file_uri IS NOT NULL") == [
-        ("SpaceMono", 52)
+    assert ask(fontmill, "SELECT max(vote_count), (SELECT max(document_count) FROM pair_counts) FROM glyphs") == [
+        (1, 1)
     ]
-    assert ask(fontmill, "SELECT parse_filename(uri) FROM font_files WHERE reason IS NOT NULL") == [
-        ("bad.ttf",)
-    ]
+    assert ask(fontmill, "SELECT font_id, letter_count FROM fonts WHERE file_uri IS NOT NULL") == [("SpaceMono", 52)]
+    assert ask(fontmill, "SELECT parse_filename(uri) FROM font_files WHERE reason IS NOT NULL") == [("bad.ttf",)]
 
     fontmill("run", "--until", "corpus", "--retry-failed")
     assert ask(fontmill, "SELECT status FROM documents WHERE uri LIKE '%huge.pdf'") == [("not_pdf",)]
@@ -138,9 +129,7 @@ def test_excluded_documents_stay_out_and_can_be_erased(fontmill, run, source, pd
     listed = tmp_path / "out.txt"
     listed.write_text(f"{digest(pdfs[0])}\n{source / pdfs[1].name}\n")
     fontmill("run", "--exclude", listed, "--until", "corpus")
-    assert ask(fontmill, "SELECT count(*), count(document_id) FROM locations WHERE outcome = 'excluded'") == [
-        (2, 0)
-    ]
+    assert ask(fontmill, "SELECT count(*), count(document_id) FROM locations WHERE outcome = 'excluded'") == [(2, 0)]
 
     assert "still describe" in fontmill("prune", "--erase-excluded", status=1).err
     fontmill("prune", "--keep", "1", "--erase-excluded")
@@ -167,9 +156,7 @@ def test_only_a_change_of_thresholds_parses_again(make_run, pdfs):
     add_sources(make_run().lake, [str(pdfs[0])])
     for overrides in ({}, {"gate.max_shrink": 0.9, "pairing.top": 5}, {"detect.max_pages": 4321}):
         run_job(make_run(overrides), "rebuild_corpus")
-    assert (
-        parses(make_run().settings.lake) == len(list(Path(make_run().settings.lake, PARSED).iterdir())) == 2
-    )
+    assert parses(make_run().settings.lake) == len(list(Path(make_run().settings.lake, PARSED).iterdir())) == 2
 
 
 def test_a_lake_in_a_folder_of_the_users_own_leaves_their_files_alone(fontmill, tmp_path, pdfs):

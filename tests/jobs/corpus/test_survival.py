@@ -59,12 +59,8 @@ def test_killed_children_and_workers_and_a_spell_of_503(on_s3, s3_faults, is_und
     killed, reads, requests = {}, count(), count()
     moments = {
         "the parsing child": lambda request: is_pdf_read(request) and next(reads) == 7,
-        "a worker between a shard's two files": lambda request: (
-            request.method == "PUT" and ".files" in request.path
-        ),
-        "a worker that writes a table": lambda request: (
-            request.method == "PUT" and "/glyphs/" in request.path
-        ),
+        "a worker between a shard's two files": lambda request: request.method == "PUT" and ".files" in request.path,
+        "a worker that writes a table": lambda request: request.method == "PUT" and "/glyphs/" in request.path,
     }
 
     def strike(request):
@@ -82,16 +78,7 @@ def test_killed_children_and_workers_and_a_spell_of_503(on_s3, s3_faults, is_und
 
 
 def test_a_killed_driver_loses_nothing_that_was_parsed(on_s3, s3_faults, is_undisturbed):
-    command = [
-        sys.executable,
-        "-m",
-        "fontmill_jobs",
-        "run",
-        "--until",
-        "corpus",
-        "--lake",
-        on_s3.settings.lake,
-    ]
+    command = [sys.executable, "-m", "fontmill_jobs", "run", "--until", "corpus", "--lake", on_s3.settings.lake]
     driver = psutil.Popen(command)
 
     def strike(request):
@@ -125,9 +112,7 @@ def test_two_runs_at_once(make_run, tmp_path, documents, is_undisturbed):
 def small_disk(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()
-    if subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", "size=20m", "tmpfs", disk], capture_output=True
-    ).returncode:
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=20m", "tmpfs", disk], capture_output=True).returncode:
         pytest.skip("mounting a small disk needs root")
     yield disk
     subprocess.run(["umount", "--lazy", disk], check=True)

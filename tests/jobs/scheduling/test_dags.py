@@ -43,14 +43,10 @@ def test_every_dag_loads_and_is_wired_by_assets(tmp_path):
     assert {name: [asset for task in dag["tasks"] for asset in task[3]] for name, dag in dags.items()} == {
         "rebuild_corpus": ["fontmill/corpus"],
         "extract_features": ["fontmill/features"],
-        **{
-            f"train_{model}": [f"fontmill/{model}"] for model in ("encoder", "pairing", "text", "readability")
-        },
+        **{f"train_{model}": [f"fontmill/{model}"] for model in ("encoder", "pairing", "text", "readability")},
     }
     assert all(f"fontmill/{name}" in dags["extract_features"]["schedule"] for name in ("corpus", "encoder"))
-    assert all(
-        "fontmill/features" in dags[f"train_{m}"]["schedule"] for m in ("pairing", "text", "readability")
-    )
+    assert all("fontmill/features" in dags[f"train_{m}"]["schedule"] for m in ("pairing", "text", "readability"))
     assert dags["extract_features"]["tasks"][0][0] == "gpu"
     assert dags["rebuild_corpus"]["params"]["gate.max_shrink"] == "number"
 
@@ -66,16 +62,11 @@ def through_airflow(tmp_path):
 
 def events(folder):
     with closing(sqlite3.connect(folder / ".airflow/airflow.db")) as db:
-        return [
-            json.loads(extra)["version"]
-            for (extra,) in db.execute("SELECT extra FROM asset_event ORDER BY id")
-        ]
+        return [json.loads(extra)["version"] for (extra,) in db.execute("SELECT extra FROM asset_event ORDER BY id")]
 
 
 @pytest.mark.usefixtures("with_corpus")
-def test_the_dags_give_the_same_tables_and_announce_only_what_is_new(
-    through_airflow, documents, run, tmp_path
-):
+def test_the_dags_give_the_same_tables_and_announce_only_what_is_new(through_airflow, documents, run, tmp_path):
     done = through_airflow(documents)
     assert done.returncode == 0, done.stderr
     assert "pairing: published" in done.stdout

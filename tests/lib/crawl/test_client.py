@@ -70,9 +70,7 @@ def test_an_opt_out_that_comes_later_drops_the_file(crawl, site):
 def test_a_hosts_pace_holds_across_rounds(crawl, site, robots, delay):
     site.routes["/robots.txt"] = robots
     # One connection, so that however late a request arrives, the one after the next has not been sent.
-    crawl(
-        crawl.listing(*serve_pdfs(site, 5)), delay_seconds=delay, round_seconds=0.15, connections_per_host=1
-    )
+    crawl(crawl.listing(*serve_pdfs(site, 5)), delay_seconds=delay, round_seconds=0.15, connections_per_host=1)
     times = [request.time for request in site.requests]
     assert len(times) == 6
     assert all(late - early >= 0.1 for early, late in zip(times, times[2:], strict=False))

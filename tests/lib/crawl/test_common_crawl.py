@@ -15,11 +15,7 @@ from tests.lib.sources.files import capture
 
 WARC = "crawl-data/1.warc.gz"
 COLUMNAR = {"filename": "warc_filename", "offset": "warc_record_offset", "length": "warc_record_length"}
-COLUMNAR |= {
-    "mime-detected": "content_mime_detected",
-    "status": "fetch_status",
-    "truncated": "content_truncated",
-}
+COLUMNAR |= {"mime-detected": "content_mime_detected", "status": "fetch_status", "truncated": "content_truncated"}
 
 
 @pytest.fixture

@@ -41,9 +41,7 @@ def wiki(site):
             names, key = CATEGORIES[asked["gcmtitle"]], "gcmcontinue"
         start = int(asked.get(key, 0))
         part = names[start : start + 2]
-        found = (
-            {"allimages": list(map(info, part))} if "list" in asked else {"pages": list(map(member, part))}
-        )
+        found = {"allimages": list(map(info, part))} if "list" in asked else {"pages": list(map(member, part))}
         further = {"continue": {key: start + 2, "continue": "-||"}} if names[start + 2 :] else {}
         return json.dumps({"query": found} | further).encode()
 

@@ -18,9 +18,7 @@ def test_a_site_is_crawled_by_its_links_and_sitemaps(crawl, new_site):
     site, other = new_site(), new_site()
     other.routes = {"/far.pdf": pdf("far")}
     site.routes = {
-        "/": page(
-            "a b.PDF#top", "sub/", "mailto:a@b", "http://[", "logo.png", other.url, f"{other.url}/far.pdf"
-        ),
+        "/": page("a b.PDF#top", "sub/", "mailto:a@b", "http://[", "logo.png", other.url, f"{other.url}/far.pdf"),
         "/sub/": page("/", "get?id=1", head='<base href="/files/">'),
         "/robots.txt": f"Sitemap: {site.url}/index.xml".encode(),
         "/index.xml": sitemap(f"{site.url}/index.xml", f"{site.url}/map.xml.gz", kind="sitemapindex"),
@@ -74,9 +72,7 @@ def test_an_endless_site_is_cut_off_and_the_cut_has_a_row(crawl, site, limit, va
 
 @pytest.mark.parametrize("by_header", [False, True])
 def test_nofollow(crawl, site, by_header):
-    site.routes["/"] = reply = page(
-        "a.pdf", head="" if by_header else '<meta name=ROBOTS content="NOFOLLOW">'
-    )
+    site.routes["/"] = reply = page("a.pdf", head="" if by_header else '<meta name=ROBOTS content="NOFOLLOW">')
     reply.headers |= {"X-Robots-Tag": "nofollow"} if by_header else {}
     assert crawl(site.url) == {f"{site.url}/": "page"}
 

@@ -29,9 +29,7 @@ def test_a_collection_gives_each_face():
     collection, buffer = TTCollection(), BytesIO()
     collection.fonts = [TTFont(BytesIO(open_font(code))) for code in ("ubuntu", "ubuntubo")]
     collection.save(buffer)
-    assert read_faces(buffer.getvalue()) == read_faces(open_font("ubuntu")) | read_faces(
-        open_font("ubuntubo")
-    )
+    assert read_faces(buffer.getvalue()) == read_faces(open_font("ubuntu")) | read_faces(open_font("ubuntubo"))
 
 
 def test_a_variable_font_gives_its_named_instances():

@@ -5,15 +5,7 @@ from hypothesis import strategies as st
 from fontmill.fonts.names import Face, describe, font_id, is_text_face
 
 SPELLINGS = {
-    "Arial": [
-        "ArialMT",
-        "ABCDEF+ArialMT",
-        "Arial-Regular",
-        "ARIAL",
-        "arialmt",
-        "ArialMT-Identity-H",
-        "Arial CE",
-    ],
+    "Arial": ["ArialMT", "ABCDEF+ArialMT", "Arial-Regular", "ARIAL", "arialmt", "ArialMT-Identity-H", "Arial CE"],
     "Arial-Bold": [
         "Arial,Bold",
         "Arial-BoldMT",
@@ -30,13 +22,7 @@ SPELLINGS = {
     "TimesNewRoman-Italic": ["TimesNewRomanPS-ItalicMT", "Times New Roman,Italic"],
     "Times": ["Times-Roman", "Times Roman", "Times-Roman~1d", "Times-Roman-8r"],
     "Helvetica-Oblique": ["Helvetica,Italic"],
-    "OpenSans-Bold": [
-        "Open Sans Bold",
-        "OPENSANS-BOLD",
-        "opensans-bold",
-        "Open_Sans_Bold",
-        "OpenSans-Bold-4821",
-    ],
+    "OpenSans-Bold": ["Open Sans Bold", "OPENSANS-BOLD", "opensans-bold", "Open_Sans_Bold", "OpenSans-Bold-4821"],
     "OpenSans-SemiBold": ["OpenSans-Semibold", "Open Sans Semi Bold"],
     "Roboto": ["Roboto-Regular", "Roboto Regular", "Roboto-Regular.ttf", "ROBOTO"],
     "MinionPro-BoldItalic": ["MinionPro-BoldIt", "Minion Pro Bold Italic"],
@@ -47,42 +33,10 @@ SPELLINGS = {
     "MSMincho": ["ＭＳ 明朝", "MS-Mincho"],
 }
 DIFFERENT = [
-    *(
-        "Arial",
-        "Helvetica",
-        "ArialNarrow",
-        "ArialRoundedMT",
-        "Arial Unicode MS",
-        "NimbusSanL-Regu",
-        "Times-Roman",
-    ),
-    *(
-        "TimesNewRoman",
-        "Courier",
-        "CourierNew",
-        "GillSans",
-        "GillSansMT",
-        "Archivo-Black",
-        "ArchivoBlack-Regular",
-    ),
-    *(
-        "FiraSans-Book",
-        "FiraSans-Regular",
-        "Kp-Italic",
-        "KpRoman-Italic",
-        "Kerkis",
-        "Kerkis-Slant_167",
-        "CMR10",
-    ),
-    *(
-        "CMR12",
-        "Iosevka-Italic",
-        "Iosevka-Oblique",
-        "LMRomanSlant10-Regular",
-        "LMRomanSlant12-Regular",
-        "Exo",
-        "Exo2",
-    ),
+    *("Arial", "Helvetica", "ArialNarrow", "ArialRoundedMT", "Arial Unicode MS", "NimbusSanL-Regu", "Times-Roman"),
+    *("TimesNewRoman", "Courier", "CourierNew", "GillSans", "GillSansMT", "Archivo-Black", "ArchivoBlack-Regular"),
+    *("FiraSans-Book", "FiraSans-Regular", "Kp-Italic", "KpRoman-Italic", "Kerkis", "Kerkis-Slant_167", "CMR10"),
+    *("CMR12", "Iosevka-Italic", "Iosevka-Oblique", "LMRomanSlant10-Regular", "LMRomanSlant12-Regular", "Exo", "Exo2"),
     *("Sunlight", "Sun-Light", "Inter-Regular-400", "Inter-Regular-700"),
 ]
 
@@ -102,17 +56,7 @@ def test_differently_named_faces_have_different_ids():
 @pytest.mark.parametrize(
     "name",
     [
-        *(
-            "",
-            "F1",
-            "R268",
-            "CIDFont+F2",
-            "___WRD_EMBED_SUB_41",
-            "TT1A2t00",
-            "TTE1B3C9A8t00",
-            "2,Bold",
-            "f-1-0",
-        ),
+        *("", "F1", "R268", "CIDFont+F2", "___WRD_EMBED_SUB_41", "TT1A2t00", "TTE1B3C9A8t00", "2,Bold", "f-1-0"),
         *(
             "(null)",
             "T3Font_0",
@@ -155,23 +99,9 @@ def test_what_an_id_says_of_its_face(name, face):
 
 
 def test_icons_symbols_and_mathematics_are_not_text():
-    others = [
-        "SymbolMT",
-        "Wingdings-Regular",
-        "ZapfDingbats",
-        "FontAwesome5Free-Solid",
-        "MaterialIcons-Regular",
-    ]
+    others = ["SymbolMT", "Wingdings-Regular", "ZapfDingbats", "FontAwesome5Free-Solid", "MaterialIcons-Regular"]
     others += ["CMMI10", "CMSY7", "MSBM10", "Cambria Math", "LMMathItalic10-Regular", "rtxmi", "MT Extra"]
-    text = [
-        "CMR10",
-        "NanumGothicCoding",
-        "SymphonyPro",
-        "Mathilde",
-        "Pilcrow",
-        "GlosaMath-Bold",
-        "ReadingSans",
-    ]
+    text = ["CMR10", "NanumGothicCoding", "SymphonyPro", "Mathilde", "Pilcrow", "GlosaMath-Bold", "ReadingSans"]
 
     assert [name for name in others + text if is_text_face(font_id(name))] == text
 
@@ -181,9 +111,7 @@ def test_icons_symbols_and_mathematics_are_not_text():
 def test_any_name_gives_no_id_or_one_that_the_tables_take(name):
     found = font_id(name)
 
-    assert found is None or (
-        found.isprintable() and found.split() == [found] and 1 <= describe(found).weight <= 1000
-    )
+    assert found is None or (found.isprintable() and found.split() == [found] and 1 <= describe(found).weight <= 1000)
 
 
 @given(

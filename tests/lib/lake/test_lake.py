@@ -19,16 +19,12 @@ DAY = timedelta(days=1)
 
 @pytest.fixture(params=["folder", "s3"])
 def lake(request, tmp_path):
-    return Lake(
-        tmp_path / "it's a [lake]" if request.param == "folder" else request.getfixturevalue("s3_bucket")
-    )
+    return Lake(tmp_path / "it's a [lake]" if request.param == "folder" else request.getfixturevalue("s3_bucket"))
 
 
 def begin(lake, dataset="corpus", inputs=(), headers=("A",)):
     draft = lake.begin(dataset, inputs, {}, is_sample=False)
-    rows = [
-        {"task": "header_body", "header_font": h, "partner_font": "B", "document_count": 1} for h in headers
-    ]
+    rows = [{"task": "header_body", "header_font": h, "partner_font": "B", "document_count": 1} for h in headers]
     draft.write_table(PAIR_COUNTS, pa.Table.from_pylist(rows))
     draft.manifest.rows["pair_counts"] = len(rows)
     return draft
@@ -72,9 +68,7 @@ def test_a_pin_holds_until_the_next_promote(lake):
 
 
 def test_a_newer_format_is_refused_before_anything_is_written(lake):
-    lake.store.put(
-        "corpus/latest.json", json.dumps({"format_version": 99, "version": ["new", "shape"]}).encode()
-    )
+    lake.store.put("corpus/latest.json", json.dumps({"format_version": 99, "version": ["new", "shape"]}).encode())
     with pytest.raises(FontmillError, match=r"format 99.*Upgrade"):
         begin(lake)
     assert [entry.key for entry in lake.store.list()] == ["corpus/latest.json"]

@@ -34,12 +34,7 @@ def test_the_optimum_is_the_one_that_a_general_solver_finds(monkeypatch, gamma, 
     margins = {"type": "ineq", "fun": lambda v: examples.signs * equation_5(*unpack(v), x, y) - 1 + v[18:]}
     bounds = [(None, None)] * 18 + [(0, None)] * len(x)
     best = minimize(
-        equation_6,
-        np.ones(len(bounds)),
-        bounds=bounds,
-        constraints=margins,
-        tol=1e-12,
-        options={"maxiter": 500},
+        equation_6, np.ones(len(bounds)), bounds=bounds, constraints=margins, tol=1e-12, options={"maxiter": 500}
     )
 
     faces = np.arange(12)
@@ -58,9 +53,7 @@ def test_the_kernel_multiplies_alike_with_and_without_its_matrix(seed, is_symmet
 
 def test_a_planted_asymmetric_rule_is_recovered_by_asml_and_not_by_sml():
     catalogue, pairs = cyclic_world()
-    examples = with_negatives(
-        pairs.where((pairs.queries < 80) & (pairs.partners < 80)), np.random.default_rng(0)
-    )
+    examples = with_negatives(pairs.where((pairs.queries < 80) & (pairs.partners < 80)), np.random.default_rng(0))
     unseen = np.arange(80, 120)
     follows_rule = (unseen[:, None] + 1) % 4 == unseen % 4
     right_way_round = {}

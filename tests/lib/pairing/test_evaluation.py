@@ -14,9 +14,7 @@ from tests.lib.pairing.worlds import cyclic_world, random_world
 def figures(catalogue, pairs, split="header", setting="full", **settings):
     chosen = PairingSettings(**settings)
     folds = to_score(folds_of(catalogue, pairs, split, setting, chosen), pairs, chosen)
-    return folds, {
-        (method, metric): e for method, metric, e, _ in evaluate(folds, split == "family").figures(0)
-    }
+    return folds, {(method, metric): e for method, metric, e, _ in evaluate(folds, split == "family").figures(0)}
 
 
 @pytest.mark.parametrize("split", ["header", "family", "partner"])

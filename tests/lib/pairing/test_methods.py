@@ -17,9 +17,7 @@ def literal_ds_knn(features, pairs, query, candidate, k1, k2, uses_idf):
     rows = list(zip(pairs.queries, pairs.partners, pairs.counts, strict=True))
     headers = {header for header, _, _ in rows}
     nearest = sorted(headers, key=lambda header: -cos(query, header))[:k1]
-    listed = [
-        (h, body) for h in nearest for header, body, count in rows if header == h for _ in range(int(count))
-    ]
+    listed = [(h, body) for h in nearest for header, body, count in rows if header == h for _ in range(int(count))]
     total = 0.0
     for header, body in sorted(listed, key=lambda entry: -cos(candidate, entry[1]))[:k2]:
         idf = len(headers) / sum(other == body for _, other, _ in rows)
@@ -32,8 +30,7 @@ def test_ds_knn_equals_a_loop_over_equations_1_and_2(seed, k1, k2, uses_idf):
     catalogue, pairs = random_world(seed)
     queries, candidates = np.array([7, 0, 22]), np.arange(29, 0, -4)
     expected = [
-        [literal_ds_knn(catalogue.features, pairs, q, c, k1, k2, uses_idf) for c in candidates]
-        for q in queries
+        [literal_ds_knn(catalogue.features, pairs, q, c, k1, k2, uses_idf) for c in candidates] for q in queries
     ]
     scores = DualSpaceKnn(catalogue, pairs, k1, k2, uses_idf).score(queries, candidates)
     np.testing.assert_allclose(scores, expected, atol=1e-4)
@@ -54,9 +51,7 @@ def test_consim_multiplies_the_positive_and_the_negative_products(seed):
     catalogue, _ = random_world(seed)
     products = catalogue.features[3] * catalogue.features[4]
     score = ContrastSimilarity(catalogue).score(np.array([3]), np.array([4]))
-    assert score.item() == pytest.approx(
-        -products[products < 0].sum() * products[products > 0].sum(), abs=1e-6
-    )
+    assert score.item() == pytest.approx(-products[products < 0].sum() * products[products > 0].sum(), abs=1e-6)
 
 
 def test_popularity_counts_documents_and_not_distinct_headers():

@@ -6,16 +6,7 @@ from fontmill.pairing.catalogue import Catalogue
 from fontmill.pairing.lookup import Names
 from fontmill.pairing.user_lists import UserLists
 
-IDS = [
-    "Arial",
-    "Arial-Bold",
-    "Coda-Black",
-    "Coda-Italic",
-    "Coda-Light",
-    "OpenSans",
-    "OpenSans-BoldItalic",
-    "PTSerif",
-]
+IDS = ["Arial", "Arial-Bold", "Coda-Black", "Coda-Italic", "Coda-Light", "OpenSans", "OpenSans-BoldItalic", "PTSerif"]
 CATALOGUE = Catalogue.of(IDS, np.eye(len(IDS), dtype=np.float32))
 
 
@@ -40,9 +31,7 @@ def test_a_name_may_be_typed_loosely(typed, meant):
     assert IDS[Names(CATALOGUE).require(typed)] == meant
 
 
-@pytest.mark.parametrize(
-    ("typed", "nearest"), [("Ariel", "Arial"), ("Open Sans Black", "OpenSans"), ("pt", "PTSerif")]
-)
+@pytest.mark.parametrize(("typed", "nearest"), [("Ariel", "Arial"), ("Open Sans Black", "OpenSans"), ("pt", "PTSerif")])
 def test_an_unknown_name_gets_the_nearest(typed, nearest):
     with pytest.raises(FontmillError, match=f"nearest names are {nearest}"):
         Names(CATALOGUE).require(typed)

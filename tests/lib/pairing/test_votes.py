@@ -17,9 +17,7 @@ def test_bradley_terry_recovers_the_strengths_behind_simulated_votes():
 
 
 def test_a_comparison_written_both_ways_round_is_one():
-    votes = Votes.of(
-        np.array([[0, 1, 2], [0, 2, 1]]), np.array([[3, 0], [0, 1]]), np.array([["a", "b"], ["b", "a"]])
-    )
+    votes = Votes.of(np.array([[0, 1, 2], [0, 2, 1]]), np.array([[3, 0], [0, 1]]), np.array([["a", "b"], ["b", "a"]]))
     assert votes.counts.tolist() == [[4, 0]]
     assert 0.95 < bradley_terry(votes)["a"] < 1
 

@@ -14,9 +14,7 @@ def unit(vectors):
 
 def face_names(count):
     """Families of three faces, with no first word in common."""
-    families = [
-        f"{chr(65 + n % 26)}{'aeiou'[n // 26 % 5]}{'lmnrst'[n // 130]}ka" for n in range(count // 3 + 1)
-    ]
+    families = [f"{chr(65 + n % 26)}{'aeiou'[n // 26 % 5]}{'lmnrst'[n // 130]}ka" for n in range(count // 3 + 1)]
     return [family + style for family in families for style in STYLES][:count]
 
 
@@ -29,9 +27,7 @@ def random_world(seed, faces=30, pairs=60, width=8):
 def cyclic_world(faces=120, pairs=400, kinds=4, width=16, seed=0):
     """A header of one kind takes a body of the next kind round a circle, and never the other way."""
     random = np.random.default_rng(seed)
-    features = unit(
-        np.eye(width)[np.arange(faces) % kinds] + random.normal(0, 0.4 / width**0.5, (faces, width))
-    )
+    features = unit(np.eye(width)[np.arange(faces) % kinds] + random.normal(0, 0.4 / width**0.5, (faces, width)))
     headers = random.integers(faces, size=pairs)
     bodies = random.integers(faces // kinds, size=pairs) * kinds + (headers + 1) % kinds
     return Catalogue.of(face_names(faces), features), Pairs.of(headers, bodies, 1, faces)

@@ -24,9 +24,7 @@ def line(text, x, y, font="Times-Roman", size=10, state=""):
 
 
 def lines(texts, x, y, font="Times-Roman", size=10, state=""):
-    return "".join(
-        line(text, x, y + 1.3 * size * index, font, size, state) for index, text in enumerate(texts)
-    )
+    return "".join(line(text, x, y + 1.3 * size * index, font, size, state) for index, text in enumerate(texts))
 
 
 def paragraph(y, font="Times-Roman", text=PROSE, x=60, width=80, state=""):
@@ -57,9 +55,7 @@ class Drawing:
         return f"{number} 0 R"
 
     def form(self, content, resources="", keys=""):
-        return self.add(
-            f"<</Subtype/Form/BBox[0 0 600 800]{keys}/Resources{self._resources(resources)}>>", content
-        )
+        return self.add(f"<</Subtype/Form/BBox[0 0 600 800]{keys}/Resources{self._resources(resources)}>>", content)
 
     def image(self, grey, side=4):
         keys = f"/Width {side}/Height {side}/BitsPerComponent 8/ColorSpace/DeviceGray"

@@ -29,9 +29,7 @@ def test_a_case_gives_its_expected_result(case):
 
     assert parsed.status == case["status"]
     assert (parsed.reason is None) == (parsed.status == "parsed")
-    assert [(pair.header_font, pair.body_font) for pair in parsed.header_body_pairs] == ids(
-        case["header_body"]
-    )
+    assert [(pair.header_font, pair.body_font) for pair in parsed.header_body_pairs] == ids(case["header_body"])
     subheaders = [(pair.header_font, pair.subheader_font) for pair in parsed.header_subheader_pairs]
     assert subheaders == ids(case["header_sub"])
 
@@ -73,8 +71,4 @@ def test_a_font_that_is_not_embedded_gives_no_glyphs():
 
 
 def test_languages():
-    assert [parse(name).language for name in ("plain.pdf", "cyrillic.pdf", "blank_page.pdf")] == [
-        "en",
-        "ru",
-        None,
-    ]
+    assert [parse(name).language for name in ("plain.pdf", "cyrillic.pdf", "blank_page.pdf")] == ["en", "ru", None]

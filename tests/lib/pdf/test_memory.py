@@ -32,11 +32,7 @@ class Comparing(mupdf.FzDevice2):
         for address in memory.spans_of(int(text.this)):
             spans, glyphs = memory.read_spans(np.array([address]))
             name = memory.font_name(int(spans.font[0])).decode()
-            self.read += [
-                name,
-                spans.matrix[:, 0].tolist(),
-                list(zip(*glyphs, strict=True)),
-            ]
+            self.read += [name, spans.matrix[:, 0].tolist(), list(zip(*glyphs, strict=True))]
             items = [mupdf.FzTextSpan(span).items(index) for index in range(span.len)]
             self.told += [span.font.name, [getattr(span.trm, field) for field in "abcd"]]
             self.told.append([(item.x, item.y, item.adv, item.gid, item.ucs) for item in items])
@@ -81,9 +77,7 @@ def test_outlines_are_those_of_the_embedded_font(name):
     if name == "tiro":  # a bare CFF, which is no kind of font file
         outlines = {each: trace(font.this, font.has_glyph(ord(each))) for each in CHARACTERS}
     else:
-        outlines = {
-            each.character: each.outline for face in read_faces(font.buffer).values() for each in face
-        }
+        outlines = {each.character: each.outline for face in read_faces(font.buffer).values() for each in face}
     assert len(glyphs) == len(CHARACTERS)
     for glyph in glyphs:
         area, bounds = measure(outlines[glyph.character])

@@ -7,14 +7,8 @@ from hypothesis import strategies as st
 from tests.lib.pdf.drawing import ARTICLE, PROSE, TITLE, line, lines, pairs, paragraph, parse, rectangle
 
 BEFORE, AFTER = paragraph(120), paragraph(220)
-LISTING = [
-    "def read_gauge(pier, hour):",
-    "    height = pier.gauge[hour] * scale",
-    "    return {'height': height}",
-] * 6
-REFERENCE = (
-    "Keeper, A. B., and Pilot, C. (1998). On the reading of tide gauges. J. Harbour Stud., 12(3), 45-67. "
-)
+LISTING = ["def read_gauge(pier, hour):", "    height = pier.gauge[hour] * scale", "    return {'height': height}"] * 6
+REFERENCE = "Keeper, A. B., and Pilot, C. (1998). On the reading of tide gauges. J. Harbour Stud., 12(3), 45-67. "
 CELL = "the keeper reads the gauge at dawn and writes it down"
 
 
@@ -52,9 +46,7 @@ def test_letter_spacing_makes_no_spaces():
 
 
 def test_headings_that_stand_level_in_two_columns():
-    columns = (
-        line("Calm weeks", x, 200, "Helvetica-Bold", 12) + paragraph(218, x=x, width=45) for x in (60, 320)
-    )
+    columns = (line("Calm weeks", x, 200, "Helvetica-Bold", 12) + paragraph(218, x=x, width=45) for x in (60, 320))
 
     assert pairs(parse("".join(columns))) == [("Helvetica-Bold", "Times")]
 
@@ -88,11 +80,7 @@ def test_what_is_no_heading(kind):
 
 def test_a_line_that_every_page_repeats_is_a_running_head():
     head = line("Harbour Notes", 60, 95, "Helvetica-Bold", 11)
-    pages = [
-        head + BEFORE,
-        head + BEFORE + line("Rough weeks", 60, 202, "Times-Bold", 11) + AFTER,
-        head + BEFORE,
-    ]
+    pages = [head + BEFORE, head + BEFORE + line("Rough weeks", 60, 202, "Times-Bold", 11) + AFTER, head + BEFORE]
 
     assert [(pair.page, pair.header_text) for pair in parse(*pages).header_body_pairs] == [(2, "Rough weeks")]
 
@@ -163,9 +151,7 @@ def test_an_author_with_an_address_is_no_subheader():
 
 def test_a_cover_has_a_subheader_and_one_pair_a_document_is_primary():
     section = line("1 Tides", 60, 200, "Times-Bold", 16) + line("1.1 Calm weeks", 60, 225, "Times-Bold", 12)
-    parsed = parse(
-        TITLE + line("A season at the north pier", 60, 225, "Helvetica", 14), section + paragraph(245)
-    )
+    parsed = parse(TITLE + line("A season at the north pier", 60, 225, "Helvetica", 14), section + paragraph(245))
 
     assert [(pair.page, pair.is_primary) for pair in parsed.header_subheader_pairs] == [(1, True), (2, False)]
 

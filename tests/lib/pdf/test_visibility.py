@@ -22,9 +22,7 @@ def drawn(content):
     drawing.document.xref_set_key(
         drawing.document.pdf_catalog(), "OCProperties", f"<</OCGs[{layer}]/D<</OFF[{layer}]>>>>"
     )
-    masks = {
-        name: drawing.form(f"{grey} g {BAND} f", keys=group) for name, grey in (("Shut", 0), ("Open", 1))
-    }
+    masks = {name: drawing.form(f"{grey} g {BAND} f", keys=group) for name, grey in (("Shut", 0), ("Open", 1))}
     forms = {
         "Nested": drawing.form("/Inner Do", f"/XObject<</Inner {inner}>>"),
         "Group": drawing.form(RIVAL_TITLE, keys=group),
@@ -110,11 +108,7 @@ def test_a_title_that_is_not_seen_as_one_is_no_header(way):
 def test_a_title_that_is_seen_is_the_header(way):
     (pair,) = drawn(SEEN[way] + REST).header_body_pairs
 
-    assert (pair.header_font, pair.header_text, pair.header_size_pt) == (
-        "Times-Bold",
-        "A Larger Rival Title",
-        30,
-    )
+    assert (pair.header_font, pair.header_text, pair.header_size_pt) == ("Times-Bold", "A Larger Rival Title", 30)
 
 
 @pytest.mark.parametrize(

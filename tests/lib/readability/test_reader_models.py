@@ -23,9 +23,7 @@ def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     write_study(folder, readers=150)
     whole = read_study(folder, SETTINGS)
-    return replace(
-        whole, wpm=np.where(np.random.default_rng(0).random(whole.wpm.shape) < 0.1, np.nan, whole.wpm)
-    )
+    return replace(whole, wpm=np.where(np.random.default_rng(0).random(whole.wpm.shape) < 0.1, np.nan, whole.wpm))
 
 
 def gains(study):
@@ -34,14 +32,7 @@ def gains(study):
 
 def test_a_planted_effect_is_recovered(study):
     found = gains(study)
-    for method in (
-        "default",
-        "default_by_age",
-        "fontmart_binary",
-        "fontmart_graded",
-        "characteristics",
-        "unseen_font",
-    ):
+    for method in ("default", "default_by_age", "fontmart_binary", "fontmart_graded", "characteristics", "unseen_font"):
         assert found[method]["low"] > 5, method
     for method in ("shuffled_control", "single_font"):
         assert found[method]["low"] < 0 < found[method]["high"], method
@@ -65,11 +56,7 @@ def test_the_candidate_that_fits_the_effect_is_chosen(study):
     flat, age = study.shuffled(0), study.readers.traits[:, :1]
     familiar = replace(flat, wpm=flat.wpm + 15 * flat.readers.familiarity)
     middle_aged = replace(flat, wpm=flat.wpm + 100 * ((abs(age - 46) < 14) == (np.arange(5) < 2)))
-    assert (choose(study), choose(familiar), choose(middle_aged)[:8]) == (
-        "ridge_age",
-        "ridge_traits",
-        "fontmart",
-    )
+    assert (choose(study), choose(familiar), choose(middle_aged)[:8]) == ("ridge_age", "ridge_traits", "fontmart")
 
 
 def test_the_labels_of_table_4():
@@ -81,10 +68,7 @@ def test_the_labels_of_table_4():
 def test_ndcg_and_map_equal_scikit_learns(study):
     whole = study[study.was_read.all(axis=1)]
     scores = np.random.default_rng(0).random(whole.wpm.shape)
-    found, graded, binary = (
-        ranking_quality(whole, scores),
-        *(relevance(whole.wpm, k) for k in ("graded", "binary")),
-    )
+    found, graded, binary = (ranking_quality(whole, scores), *(relevance(whole.wpm, k) for k in ("graded", "binary")))
     assert found["ndcg_at_3"].mean() == pytest.approx(ndcg_score(2**graded - 1, scores, k=3))
     assert found["map"].mean() == pytest.approx(average_precision_score(binary, scores, average="samples"))
 

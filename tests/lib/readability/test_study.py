@@ -63,10 +63,7 @@ def test_the_papers_filters_on_readers(read, column, ann, bob):
         ({"readings": READINGS + "ann,Arial,fast"}, "'fast' is not a number"),
         ({"readings": "reader_id,font,wpm"}, "has no rows"),
         ({"fonts": "font,x_height\nArial,8"}, "no row for 'Times'"),
-        (
-            {"preferences": "reader_id,font_a,font_b,winner\nann,Arial,Arial,Times"},
-            "neither font_a nor font_b",
-        ),
+        ({"preferences": "reader_id,font_a,font_b,winner\nann,Arial,Arial,Times"}, "neither font_a nor font_b"),
     ],
 )
 def test_a_bad_study_is_refused_with_its_cause(read, files, cause):

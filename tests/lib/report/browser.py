@@ -23,9 +23,7 @@ class Browser:
         # Chromium reads commands from descriptor 3 and answers on 4.
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", CHROMIUM, *FLAGS]
         self.process = subprocess.Popen(
-            [*command, f"--user-data-dir={profile}", "about:blank"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            [*command, f"--user-data-dir={profile}", "about:blank"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self.ids, self.unread, self.events, self.session = count(1), b"", [], {}
         tab = self.call("Target.createTarget", url="about:blank")
@@ -49,11 +47,7 @@ class Browser:
 
     def open(self, url, width=1280, height=900, scale=1):
         self.call(
-            "Emulation.setDeviceMetricsOverride",
-            width=width,
-            height=height,
-            deviceScaleFactor=scale,
-            mobile=False,
+            "Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=scale, mobile=False
         )
         self.call("Page.navigate", url="about:blank")
         self.events.clear()
@@ -66,9 +60,7 @@ class Browser:
         return answer["result"].get("value")
 
     def texts(self, selector):
-        return self.evaluate(
-            f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)"
-        )
+        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => node.textContent)")
 
     def type(self, selector, text):
         self.evaluate(f"for (const step of ['focus', 'select']) document.querySelector('{selector}')[step]()")

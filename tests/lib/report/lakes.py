@@ -45,32 +45,16 @@ def publish(lake, dataset, tables=None, is_sample=False, settings=None, inputs=(
 
 
 def corpus(pairs=PAIRS, fonts=FONTS):
-    uris = [
-        f"{HOME}/a.zip!/in/0.pdf",
-        "https://example.org/1.pdf",
-        "https://example.org/2.pdf?key=secret",
-        "/x/3.pdf",
-    ]
+    uris = [f"{HOME}/a.zip!/in/0.pdf", "https://example.org/1.pdf", "https://example.org/2.pdf?key=secret", "/x/3.pdf"]
     parsed = {"status": "parsed", "page_count": 2, "language": "en", "creator": HOME}
     documents = [
-        {
-            "document_id": str(n),
-            "uri": uris[n],
-            "producer": (HOSTILE[9:], f"Word {n}.0", HOME)[n % 3],
-            **parsed,
-        }
+        {"document_id": str(n), "uri": uris[n], "producer": (HOSTILE[9:], f"Word {n}.0", HOME)[n % 3], **parsed}
         for n in range(len(pairs))
     ]
-    documents.append(
-        {"document_id": "bad", "uri": f"{HOME}/bad.pdf", "status": "damaged", "reason": f"in {HOME}"}
-    )
+    documents.append({"document_id": "bad", "uri": f"{HOME}/bad.pdf", "status": "damaged", "reason": f"in {HOME}"})
     locations = [{**document, "outcome": "read"} for document in documents] + [
         {"uri": f"{HOME}/copy.pdf", "document_id": "0", "outcome": "read"},
-        {
-            "uri": f"{HOME}/gone.pdf",
-            "outcome": "unreadable",
-            "reason": f"Permission denied: '{HOME}/gone.pdf'",
-        },
+        {"uri": f"{HOME}/gone.pdf", "outcome": "unreadable", "reason": f"Permission denied: '{HOME}/gone.pdf'"},
     ]
     face = {"weight": 400, "is_italic": False, "has_conflicting_outlines": False, "file_uri": f"{HOME}/a.ttf"}
     letters = dict.fromkeys(fonts, CHARACTERS) | {"OpenSans": "STONEAID", "Unembedded": ""}
@@ -83,12 +67,7 @@ def corpus(pairs=PAIRS, fonts=FONTS):
             for n, (header, body) in enumerate(pairs)
         ],
         "pair_counts": [
-            {
-                "task": "header_body",
-                "header_font": h,
-                "partner_font": b,
-                "document_count": pairs.count((h, b)),
-            }
+            {"task": "header_body", "header_font": h, "partner_font": b, "document_count": pairs.count((h, b))}
             for h, b in dict.fromkeys(pairs)
         ],
         "fonts": [
@@ -129,8 +108,7 @@ def pairing():
             for rank, font in enumerate(fonts, 1)
         ],
         "pairing_scores": [
-            {"task": "header_body", "split": "header", "setting": setting, "method": method, "metric": metric}
-            | SCORE
+            {"task": "header_body", "split": "header", "setting": setting, "method": method, "metric": metric} | SCORE
             for setting, method, metric in product(SETTINGS, METHODS, metrics)
         ],
     }
@@ -138,19 +116,11 @@ def pairing():
 
 def text():
     votes = [
-        {
-            "text_id": n,
-            "text": HOSTILE[9:],
-            "label": str(label),
-            "label_index": label,
-            "font": f"Font {label}",
-        }
+        {"text_id": n, "text": HOSTILE[9:], "label": str(label), "label_index": label, "font": f"Font {label}"}
         | {"split": "test", "share": 0.5, "probability": 0.25 + label / 2, "rank": 2 - label}
         for n, label in product(range(6), range(2))
     ]
-    scores = [
-        {"method": m, "split": "test", "metric": "f_score_at_1"} | SCORE for m in ("majority", "default")
-    ]
+    scores = [{"method": m, "split": "test", "metric": "f_score_at_1"} | SCORE for m in ("majority", "default")]
     return {"text_votes": votes, "text_predictions": votes, "text_scores": scores}
 
 
@@ -158,14 +128,7 @@ def readability():
     return {
         "study_fonts": [{"font": "a", "x_height": 7.0}, {"font": "b", "x_height": 8.0}],
         "readability_scores": [
-            {
-                "method": "default",
-                "baseline": baseline,
-                "metric": "wpm_gain",
-                "value": 3.1,
-                "low": -2.7,
-                "high": 8.5,
-            }
+            {"method": "default", "baseline": baseline, "metric": "wpm_gain", "value": 3.1, "low": -2.7, "high": 8.5}
             for baseline in ("random", "font:open_sans")
         ],
         "readability_shapley": [

@@ -61,9 +61,7 @@ def test_a_sheet_shows_what_is_known_of_the_face(page):
 
 def test_outlines_arrive_as_they_are_in_the_lake(page):
     page.type("#search", "inter bold")
-    drawn = page.evaluate(
-        "[...document.querySelectorAll('.specimen path')].map(path => path.getAttribute('d'))"
-    )
+    drawn = page.evaluate("[...document.querySelectorAll('.specimen path')].map(path => path.getAttribute('d'))")
     tokens = re.compile(r"[A-Z]|-?\d+").findall
     expected = [outline("Inter-Bold", letter).replace("-12.4", "-12") for letter in "Hamburgefonstiv"]
     assert list(map(tokens, drawn)) == list(map(tokens, expected))

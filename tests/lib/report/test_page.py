@@ -34,9 +34,7 @@ def whole(tmp_path_factory):
 
 
 def words(markup):
-    return " ".join(
-        html.unescape(re.sub(r"<(style|script).*?</\1>|<[^>]+>", " ", markup, flags=re.S)).split()
-    )
+    return " ".join(html.unescape(re.sub(r"<(style|script).*?</\1>|<[^>]+>", " ", markup, flags=re.S)).split())
 
 
 def test_the_corpus_is_accounted_for(whole):
@@ -120,14 +118,10 @@ def test_font_files_are_enough(lake):
 
 def test_changes_and_stale_models_are_told(lake):
     publish(lake, "corpus", is_sample=True)
-    first = publish(
-        lake, "corpus", corpus(PAIRS[:3], FONTS[:5]), settings={"detect": {"pages": 1, "list": "a"}}
-    )
+    first = publish(lake, "corpus", corpus(PAIRS[:3], FONTS[:5]), settings={"detect": {"pages": 1, "list": "a"}})
     publish(lake, "features", inputs=[first])
     assert "What changed" not in render(lake)
-    publish(
-        lake, "corpus", corpus(PAIRS, FONTS[:4] + FONTS[5:]), settings={"detect": {"pages": 2, "list": HOME}}
-    )
+    publish(lake, "corpus", corpus(PAIRS, FONTS[:4] + FONTS[5:]), settings={"detect": {"pages": 2, "list": HOME}})
     text = words(render(lake))
     assert "Documents 4 +1 · 5 Faces 5 +3 −1 7 Distinct pairs 2 +1 · 3" in text
     assert "detect.pages went from 1 to 2. detect.list went from a to …" in text

@@ -10,18 +10,14 @@ from fontmill.report.scales import Scale
 
 @given(
     st.sampled_from(["", "Cannot read ", "at '", "(", "path=", "error:", "Word - "]),
-    st.sampled_from(
-        ["/", "~/", "../", "./", "C:\\", "c:/", "\\\\", "file:///", "s3://", "//", "https://a.org/?key="]
-    ),
+    st.sampled_from(["/", "~/", "../", "./", "C:\\", "c:/", "\\\\", "file:///", "s3://", "//", "https://a.org/?key="]),
     st.text("ab /.é", max_size=20),
 )
 def test_a_path_goes_whole(before, root, middle):
     assert "secret" not in without_paths(f"{before}{root}home{middle}secret.pdf: denied")
 
 
-@pytest.mark.parametrize(
-    "text", ["Input/output, and/or 1/2", "See https://example.org/a/b", "Q: this / that"]
-)
+@pytest.mark.parametrize("text", ["Input/output, and/or 1/2", "See https://example.org/a/b", "Q: this / that"])
 def test_other_slashes_stay(text):
     assert without_paths(text) == text
 

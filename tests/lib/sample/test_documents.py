@@ -16,9 +16,7 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 def test_another_process_writes_the_same_bytes(folder, tmp_path):
-    script = (
-        "import sys, pathlib, fontmill.sample.documents as d; d.write_documents(pathlib.Path(sys.argv[1]), 9)"
-    )
+    script = "import sys, pathlib, fontmill.sample.documents as d; d.write_documents(pathlib.Path(sys.argv[1]), 9)"
     done = subprocess.run([sys.executable, "-c", script, tmp_path], check=True, capture_output=True)
     assert done.stdout + done.stderr == b""
     assert len(list(tmp_path.iterdir())) == 9

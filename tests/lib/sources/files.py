@@ -37,9 +37,7 @@ def capture(url, body, status="200 OK", http=None, warc=None, gzip=True):
     headers = StatusAndHeaders(status, list((http or {}).items()), "HTTP/1.1")
     payload = io.BytesIO(body)
     writer.write_record(
-        writer.create_warc_record(
-            url, "response", payload, len(body), warc_headers_dict=warc, http_headers=headers
-        )
+        writer.create_warc_record(url, "response", payload, len(body), warc_headers_dict=warc, http_headers=headers)
     )
     return file.getvalue()
 

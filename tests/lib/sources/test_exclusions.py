@@ -14,19 +14,12 @@ URL = "https://h.test/a,b.pdf"
 def test_a_place_covers_itself_and_what_is_under_it(tmp_path):
     (tmp_path / "near.pdf").touch()
     entries = ["/data/a.zip", "/data/b.zip!/x.pdf", "/data/private/", "near.pdf", "s3://bucket/in/*"]
-    (tmp_path / "out.txt").write_text(
-        "\n".join([*entries, "https://WWW.h.test/a b.pdf?sig=1", "http://all.test"])
-    )
+    (tmp_path / "out.txt").write_text("\n".join([*entries, "https://WWW.h.test/a b.pdf?sig=1", "http://all.test"]))
     exclusions = read_exclusions([str(tmp_path / "out.txt")])
 
     out = ["/data/a.zip!/1.pdf", "/data/b.zip!/x.pdf", "/data/private/1.pdf", f"{tmp_path}/near.pdf"]
     out += ["s3://bucket/in/1.pdf", "http://h.test/a%20b.pdf", "https://all.test/1.pdf?v=2"]
-    kept = [
-        "/data/b.zip!/y.pdf",
-        "/data/private2/1.pdf",
-        "s3://bucket/inner.pdf",
-        "https://all.test.org/1.pdf",
-    ]
+    kept = ["/data/b.zip!/y.pdf", "/data/private2/1.pdf", "s3://bucket/inner.pdf", "https://all.test.org/1.pdf"]
     assert [uri for uri in out + kept if exclusions.excludes(Location(uri))] == out
     assert exclusions.excludes(Location("/a.warc!/http://all.test/1", origin="http://all.test/1"))
 

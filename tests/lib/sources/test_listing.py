@@ -9,15 +9,7 @@ from moto.s3.models import s3_backends
 from fontmill.errors import FontmillError
 from fontmill.lake.store import open_store
 from fontmill.sources import folders, listing
-from fontmill.sources.listing import (
-    REFETCHED,
-    every_location,
-    expand,
-    index_node,
-    is_crawled,
-    normalise,
-    source_of,
-)
+from fontmill.sources.listing import REFETCHED, every_location, expand, index_node, is_crawled, normalise, source_of
 from tests.lib.sources.files import capture, contents, tarred, zipped
 
 PDF = (".pdf",)
@@ -25,19 +17,11 @@ PDF = (".pdf",)
 
 @pytest.fixture(params=["folder", "s3"])
 def source(request, tmp_path):
-    return open_store(
-        str(tmp_path) if request.param == "folder" else request.getfixturevalue("s3_bucket") + "/in"
-    )
+    return open_store(str(tmp_path) if request.param == "folder" else request.getfixturevalue("s3_bucket") + "/in")
 
 
 def test_every_kind_of_file_in_any_mix(source):
-    members = {
-        "x/A.PDF": b"a",
-        "b.pdf.gz": gzip.compress(b"b"),
-        "x/._A.PDF": b"",
-        "c.txt": b"",
-        "in.zip": b"",
-    }
+    members = {"x/A.PDF": b"a", "b.pdf.gz": gzip.compress(b"b"), "x/._A.PDF": b"", "c.txt": b"", "in.zip": b""}
     files = {"_a b.Pdf": b"1", ".hidden/deep/c.pdf": b"", "d.pdf.GZ": gzip.compress(b"2"), "._e.pdf": b""}
     files |= {"notes.txt": b"", "folder.pdf/f.pdf": b"3", "broken.zip": b"PK", "broken.tgz": b"no"}
     archives = {"z.ZIP": zipped(members), "t.tar": tarred(members), "t.tar.gz": tarred(members, "gz")}
@@ -48,9 +32,7 @@ def test_every_kind_of_file_in_any_mix(source):
     expected = {"_a b.Pdf": b"1", ".hidden/deep/c.pdf": b"", "d.pdf.GZ": b"2", "folder.pdf/f.pdf": b"3"}
     expected |= {"broken.zip": "damaged", "broken.tgz": "damaged", "w.warc.gz!/http://h.test/g": b"%PDF-4"}
     inside = {"x/A.PDF": b"a", "b.pdf.gz": b"b", "in.zip": "unsupported"}
-    assert contents(source.root) == expected | {
-        f"{a}!/{name}": inside[name] for a in archives for name in inside
-    }
+    assert contents(source.root) == expected | {f"{a}!/{name}": inside[name] for a in archives for name in inside}
     assert contents(source.uri("z.ZIP")) == inside
     assert contents(source.uri("_a b.Pdf")) == {"": b"1"}
 
@@ -90,22 +72,13 @@ def test_links_are_followed_but_not_round_in_circles(tmp_path, monkeypatch, entr
     for name in ("in/a", "in/b", "outside"):
         (tmp_path / name).mkdir(parents=True)
         (tmp_path / name / "1.pdf").write_bytes(b"1")
-    links = {
-        "a/b": "../b",
-        "b/a": "../a",
-        "up": "..",
-        "out": "../outside",
-        "self.pdf": "self.pdf",
-        "lost.pdf": "x",
-    }
+    links = {"a/b": "../b", "b/a": "../a", "up": "..", "out": "../outside", "self.pdf": "self.pdf", "lost.pdf": "x"}
     for name, target in links.items():
         (tmp_path / "in" / name).symlink_to(target)
     os.mkfifo(tmp_path / "in/pipe.pdf")
 
     readable = {f"{folder}/1.pdf": b"1" for folder in ("a", "b", "a/b", "b/a", "out")}
-    assert contents(tmp_path / "in") == readable | dict.fromkeys(
-        ["self.pdf", "lost.pdf", "pipe.pdf"], "unreadable"
-    )
+    assert contents(tmp_path / "in") == readable | dict.fromkeys(["self.pdf", "lost.pdf", "pipe.pdf"], "unreadable")
     assert any(isinstance(found, str) for found in expand(f"{tmp_path}/in", PDF)) == (entries_per_node == 1)
 
 
@@ -113,12 +86,8 @@ def test_names_that_are_not_utf8_or_not_unique(tmp_path):
     folder = tmp_path / os.fsdecode(b"caf\xe9")
     folder.mkdir()
     (folder / "a.pdf").write_bytes(b"1")
-    (folder / "t.tar").write_bytes(
-        tarred([(os.fsdecode(b"\xff.pdf"), b"2"), ("b.pdf", b"3"), ("./b.pdf", b"4")])
-    )
-    assert (
-        sorted(contents(tmp_path).values()) == sorted(contents(folder).values()) == [b"1", b"2", b"3", b"4"]
-    )
+    (folder / "t.tar").write_bytes(tarred([(os.fsdecode(b"\xff.pdf"), b"2"), ("b.pdf", b"3"), ("./b.pdf", b"4")]))
+    assert sorted(contents(tmp_path).values()) == sorted(contents(folder).values()) == [b"1", b"2", b"3", b"4"]
 
 
 def test_an_unreadable_folder_is_a_row_unless_it_is_the_source(tmp_path, monkeypatch):
@@ -132,12 +101,7 @@ def test_an_unreadable_folder_is_a_row_unless_it_is_the_source(tmp_path, monkeyp
 
     monkeypatch.setattr(os, "scandir", refusing)
     assert contents(tmp_path) == {"locked": "unreadable"}
-    for source in (
-        f"{tmp_path}/locked",
-        f"{tmp_path}/unmounted",
-        f"{tmp_path}/gone.zip",
-        "s3://no-such-bucket",
-    ):
+    for source in (f"{tmp_path}/locked", f"{tmp_path}/unmounted", f"{tmp_path}/gone.zip", "s3://no-such-bucket"):
         with pytest.raises(FontmillError, match=source):
             list(expand(source, PDF))
 
@@ -204,8 +168,5 @@ def test_a_bad_source_is_refused_with_its_cause(source, message):
 
 
 def test_a_node_tells_its_source():
-    assert (
-        source_of(REFETCHED + index_node("commoncrawl:/data/index", "/crawl", True))
-        == "commoncrawl:/data/index"
-    )
+    assert source_of(REFETCHED + index_node("commoncrawl:/data/index", "/crawl", True)) == "commoncrawl:/data/index"
     assert source_of(REFETCHED + "/data/pdfs") == "/data/pdfs"

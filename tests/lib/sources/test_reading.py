@@ -25,9 +25,7 @@ def test_the_limit_holds_however_a_file_is_packed(tmp_path):
     (tmp_path / "a.pdf").write_bytes(big)
     (tmp_path / "b.pdf.gz").write_bytes(gzip.compress(big))
     (tmp_path / "c.zip").write_bytes(zipped({"a.pdf": big, "b.pdf.gz": gzip.compress(big)}))
-    (tmp_path / "d.warc").write_bytes(
-        capture("http://h.test/", gzip.compress(big), http={"Content-Encoding": "gzip"})
-    )
+    (tmp_path / "d.warc").write_bytes(capture("http://h.test/", gzip.compress(big), http={"Content-Encoding": "gzip"}))
     assert list(contents(tmp_path, max_bytes=10_000).values()) == [TooLarge] * 5
     assert list(contents(tmp_path, max_bytes=len(big)).values()) == [big] * 5
 

@@ -10,14 +10,8 @@ from fontmill.sources import urls
     [
         ("HTTP://Bücher.test:80/a/../é b.pdf#x", "http://xn--bcher-kva.test/%C3%A9%20b.pdf"),
         ("https://me:p%40ss@h.test/a?id=1&key=a.pdf&st=NY", "https://h.test/a?id=1&key=a.pdf&st=NY"),
-        (
-            "https://h.test/a?X-Amz-Signature=1&X-Amz-Security-Token=2&versionId=3",
-            "https://h.test/a?versionId=3",
-        ),
-        (
-            "https://h.test/a?AWSAccessKeyId=1&Expires=2&Signature=3&x-amz-security-token=4",
-            "https://h.test/a",
-        ),
+        ("https://h.test/a?X-Amz-Signature=1&X-Amz-Security-Token=2&versionId=3", "https://h.test/a?versionId=3"),
+        ("https://h.test/a?AWSAccessKeyId=1&Expires=2&Signature=3&x-amz-security-token=4", "https://h.test/a"),
         ("https://h.test/a?sv=1&se=2&sp=r&skoid=3&sig=4", "https://h.test/a"),
         ("https://h.test/a?Policy=1&Key-Pair-Id=2&Signature=3", "https://h.test/a"),
         ("https://h.test/a.pdf;jsessionid=1?access_token=2&api_key=3", "https://h.test/a.pdf"),

@@ -14,16 +14,10 @@ def test_captures_of_pdfs_are_found_and_truncation_is_seen(tmp_path, is_gzipped)
     cases = {
         "plain": ({"body": PDF}, PDF),
         "encoded": ({"body": gzip.compress(PDF), "http": {"Content-Encoding": "gzip"}}, PDF),
-        "chunked": (
-            {"body": b"14\r\n" + PDF + b"\r\n0\r\n\r\n", "http": {"Transfer-Encoding": "chunked"}},
-            PDF,
-        ),
+        "chunked": ({"body": b"14\r\n" + PDF + b"\r\n0\r\n\r\n", "http": {"Transfer-Encoding": "chunked"}}, PDF),
         "flagged": ({"body": PDF, "warc": {"WARC-Truncated": "length"}}, Damaged),
         "short": ({"body": PDF, "http": {"Content-Length": "99"}}, Damaged),
-        "rewritten": (
-            {"body": PDF, "http": {"Content-Length": "20", "X-Crawler-Content-Length": "99"}},
-            Damaged,
-        ),
+        "rewritten": ({"body": PDF, "http": {"Content-Length": "20", "X-Crawler-Content-Length": "99"}}, Damaged),
         "silent": ({"body": cut_at_a_mebibyte}, Damaged),
         "page.pdf": ({"body": b"<html>%PDF-", "http": {"Content-Type": "application/pdf"}}, None),
         "missing.pdf": ({"body": PDF, "status": "404 Not Found"}, None),

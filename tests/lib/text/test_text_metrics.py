@@ -10,10 +10,7 @@ from fontmill.text.metrics import estimates, p_values, top, true_top, vote_share
 SHARES, MODEL, OTHER = np.random.default_rng(0).dirichlet(np.ones(8), (3, 60))
 
 
-@given(
-    st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=5, max_size=8),
-    st.sampled_from([1, 3, 5]),
-)
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=5, max_size=8), st.sampled_from([1, 3, 5]))
 def test_ties_are_settled_as_stated(fonts, k):
     shares, scores = np.array(fonts).T[:, None] / 4
     predicted = top(scores, k)
@@ -25,9 +22,7 @@ def test_ties_are_settled_as_stated(fonts, k):
 def test_figures_equal_scikit_learns_and_scipys():
     found, true, predicted = estimates(SHARES, [(MODEL, MODEL)]), top(SHARES, 3), top(MODEL, 3)
     assert found["f_score_at_3"].value == pytest.approx(100 * f1_score(true, predicted, average="weighted"))
-    assert found["font_recall_at_3"].value == pytest.approx(
-        100 * recall_score(true, predicted, average="macro")
-    )
+    assert found["font_recall_at_3"].value == pytest.approx(100 * recall_score(true, predicted, average="macro"))
     assert found["kl_divergence"].value == pytest.approx(entropy(SHARES, MODEL, axis=1).mean())
 
 

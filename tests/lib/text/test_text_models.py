@@ -32,10 +32,7 @@ def bert(tmp_path_factory):
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
-    folder, words = (
-        tmp_path_factory.mktemp("bert"),
-        ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *MOODS, *THINGS],
-    )
+    folder, words = (tmp_path_factory.mktemp("bert"), ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *MOODS, *THINGS])
     BertTokenizer(vocab={word: index for index, word in enumerate(words)}).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"hidden_size": 24, "num_hidden_layers": 2, "num_attention_heads": 3, "intermediate_size": 32}
@@ -83,10 +80,7 @@ def test_lexicons_join_and_fall_back_on_stems(tmp_path):
     (tmp_path / "emotions").write_text("love\tjoy\t1\nlove\tfear\t0\n")
     (tmp_path / "vad").write_text("Word\tValence\tArousal\nlove\t1\t0.5\nwar\t0\t1\n")
     found = read_lexicons([tmp_path / "emotions", tmp_path / "vad"], {"loving", "war", "the"})
-    assert {word: list(vector) for word, vector in found.items()} == {
-        "loving": [0, 1, 1, 0.5],
-        "war": [0, 0, 0, 1],
-    }
+    assert {word: list(vector) for word, vector in found.items()} == {"loving": [0, 1, 1, 0.5], "war": [0, 0, 0, 1]}
 
 
 def test_the_numpy_encoder_equals_transformers(bert, monkeypatch):
@@ -101,9 +95,7 @@ def test_back_translation_runs_both_models(bert, tmp_path):
     from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
     AutoTokenizer.from_pretrained(bert).save_pretrained(tmp_path)
-    model = T5ForConditionalGeneration(
-        T5Config(vocab_size=14, d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=2)
-    )
+    model = T5ForConditionalGeneration(T5Config(vocab_size=14, d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=2))
     model.generation_config.update(
         decoder_start_token_id=0, forced_bos_token_id=5, suppress_tokens=[0, *range(2, 5), *range(6, 14)]
     )

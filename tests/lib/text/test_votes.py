@@ -48,9 +48,7 @@ def test_splits_that_are_drawn_keep_equal_texts_together(tmp_path):
     (tmp_path / "texts.csv").write_text("\n".join(["text,a,b", *rows]))
     splits = read_labelled(tmp_path).splits
     assert (splits[::2] == splits[1::2]).all()
-    assert [(splits == name).mean() for name in ("train", "dev", "test")] == pytest.approx(
-        [0.7, 0.1, 0.2], abs=0.07
-    )
+    assert [(splits == name).mean() for name in ("train", "dev", "test")] == pytest.approx([0.7, 0.1, 0.2], abs=0.07)
 
 
 @pytest.mark.parametrize(
@@ -84,8 +82,6 @@ def test_rebalancing_favours_rare_fonts_and_leaves_the_test_texts_alone():
 
 
 def test_exponents_are_numbers_and_a_row_of_totals_is_no_text(tmp_path):
-    (tmp_path / "texts.csv").write_text(
-        "text,Arial,Lora\nSale,7.5e-01,0.25\nReport,5E-01,0.5\nTotal,1.25e+00,0.75\n"
-    )
+    (tmp_path / "texts.csv").write_text("text,Arial,Lora\nSale,7.5e-01,0.25\nReport,5E-01,0.5\nTotal,1.25e+00,0.75\n")
     data = read_labelled(tmp_path / "texts.csv")
     assert (data.texts.tolist(), data.shares.tolist()) == (["Sale", "Report"], [[0.75, 0.25], [0.5, 0.5]])
