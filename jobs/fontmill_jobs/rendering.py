@@ -3,15 +3,15 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from math import ceil
 
 import msgspec
 import pyarrow as pa
 
 from fontmill.fonts.fontview import measure
-from fontmill.fonts.glyph import Faces, Glyph
+from fontmill.fonts.glyph import Glyph
 from fontmill.fonts.raster import render
+from fontmill.fonts.stored import read_glyphs
 from fontmill.lake.parquet import write_parquet
 from fontmill.lake.version import Draft, Version
 from fontmill_jobs.run import Run
@@ -25,12 +25,6 @@ MEASURED = FONT_METRICS.schema.remove(FONT_METRICS.schema.get_field_index("categ
 
 def measured_key(draft: Draft, part: int) -> str:
     return draft.scratch("measured", f"{part}.parquet")
-
-
-def read_glyphs(corpus: Version, font_ids: Sequence[str]) -> Faces:
-    glyphs = corpus.where("glyphs", "font_id", font_ids).select(["font_id", *Glyph._fields])
-    by_face = groupby(zip(*glyphs.to_pydict().values(), strict=True), key=lambda row: row[0])
-    return {font_id: [Glyph(*row[1:]) for row in rows] for font_id, rows in by_face}
 
 
 def render_faces(run: Run, draft: Draft, corpus: Version, previous: Version | None) -> int:

@@ -53,7 +53,7 @@ class SparkSettings(Section, frozen=True):
     ] = "2g"
     conf: Annotated[
         tuple[Annotated[str, Meta(pattern="^[^=]+=")], ...],
-        Meta(description="More Spark properties, each `name=value`."),
+        Meta(description="More Spark properties, each `name=value`. A rebuild sets its own shuffle partitions."),
     ] = ()
 
     @property

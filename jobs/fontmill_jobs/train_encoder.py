@@ -15,11 +15,11 @@ from fontmill.encoder.training import Trainer
 from fontmill.encoder.weights import WEIGHTS_FILE, dump_weights, load_encoder, shipped_weights
 from fontmill.errors import FontmillError
 from fontmill.fonts.names import is_text_face
+from fontmill.fonts.stored import read_glyphs
 from fontmill.intervals import Estimate
 from fontmill.lake.manifest import Check
 from fontmill.lake.version import Draft, Version
 from fontmill_jobs.build import build, fingerprint
-from fontmill_jobs.rendering import read_glyphs
 from fontmill_jobs.run import Outcome, Run
 from fontmill_schemas.encoder import ENCODER, ENCODER_FACES, ENCODER_SCORES
 

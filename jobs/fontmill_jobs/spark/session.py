@@ -29,7 +29,6 @@ CONF = {
     "spark.sql.execution.arrow.pyspark.validateSchema.enabled": "true",
     "spark.sql.autoBroadcastJoinThreshold": "-1",  # sizes of Python's output are guesses...
     "spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",  # ...until a shuffle has measured them
-    "spark.sql.shuffle.partitions": "16",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",

@@ -33,8 +33,7 @@ class Collection(NamedTuple):
 
     def representatives(self) -> np.ndarray:
         """The most regular face of each family."""
-        faces = [describe(font_id) for font_id in self.font_ids]
-        order = np.lexsort(([abs(face.weight - 400) for face in faces], [face.is_italic for face in faces]))
+        order = np.argsort([describe(font_id).departure for font_id in self.font_ids], kind="stable")
         return order[np.unique(self.families[order], return_index=True)[1]]
 
 

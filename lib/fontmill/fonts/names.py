@@ -90,6 +90,11 @@ class Face(NamedTuple):
     weight: int
     is_italic: bool
 
+    @property
+    def departure(self) -> int:
+        """From its family's regular face, which has the least. Any upright face is nearer than any italic."""
+        return 1000 * self.is_italic + abs(self.weight - 400)
+
 
 @lru_cache(maxsize=4096)
 def font_id(name: str) -> str | None:

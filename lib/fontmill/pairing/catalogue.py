@@ -89,6 +89,10 @@ class Catalogue:
         return np.array([face.is_italic for face in self.faces], bool)
 
     @cached_property
+    def departures(self) -> Rows:
+        return np.array([face.departure for face in self.faces], np.intp)
+
+    @cached_property
     def fontview_scores(self) -> Floats:
         """FontView in standard deviations from the mean, clipped, and zero where unknown."""
         known = np.ma.masked_invalid(self.fontview)

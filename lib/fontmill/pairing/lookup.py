@@ -17,7 +17,7 @@ class Names:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        plainest_last = np.lexsort((np.abs(catalogue.weights - 400), catalogue.is_italic))[::-1].tolist()
+        plainest_last = np.argsort(catalogue.departures, kind="stable")[::-1].tolist()
         self._rows = {fold(catalogue.faces[row].family): row for row in plainest_last}
         self._rows |= {fold(name): row for name, row in catalogue.rows.items()}
 

@@ -52,9 +52,7 @@ def eligible(model: Model, for_body: bool) -> Flags:
 
 def pool(model: Model, allowed: Flags) -> Rows:
     """The allowed faces, most used first. A huge catalogue is cut, so that a query's cost has a bound."""
-    catalogue = model.paper.catalogue
-    keys = np.abs(catalogue.weights - 400), catalogue.is_italic, -model.paper.pairs.document_counts
-    order = np.lexsort(keys)
+    order = np.lexsort((model.paper.catalogue.departures, -model.paper.pairs.document_counts))
     return order[allowed[order]][:LARGEST_POOL]
 
 

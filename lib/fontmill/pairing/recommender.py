@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fontmill.errors import FontmillError, unknown
-from fontmill.fonts.glyph import Faces, Glyph
+from fontmill.fonts.glyph import Faces
+from fontmill.fonts.stored import read_glyphs
 from fontmill.lake.lake import Lake
 from fontmill.lake.version import Version
 from fontmill.pairing.catalogue import Flags
@@ -105,11 +106,8 @@ class Recommender:
 
     def glyphs(self, font_ids: Sequence[str]) -> Faces:
         """The outlines that the lake, or a font file that was given, has for these faces."""
-        rows = self._inputs["corpus"].where("glyphs", "font_id", font_ids)
-        faces: Faces = {font_id: [] for font_id in font_ids}
-        for row in rows.to_pylist():
-            faces[row["font_id"]].append(Glyph(row["character"], row["outline"], row["advance"]))
-        return {font_id: self._file_faces.get(font_id, found) for font_id, found in faces.items()}
+        faces = read_glyphs(self._inputs["corpus"], font_ids) | self._file_faces
+        return {font_id: faces.get(font_id, []) for font_id in font_ids}
 
     @cached_property
     def _inputs(self) -> dict[str, Version]:

@@ -18,7 +18,7 @@ def table_queries(model: Model, settings: PairingSettings) -> Rows:
     """The faces that anything is known of, by name. If there are too many, the most used."""
     pairs, catalogue = model.paper.pairs, model.paper.catalogue
     uses = pairs.matrix.sum(axis=1) + pairs.document_counts
-    order = np.lexsort((np.abs(catalogue.weights - 400), catalogue.is_italic, -uses))
+    order = np.lexsort((catalogue.departures, -uses))
     chosen = order[(catalogue.has_features | (uses > 0))[order]][: settings.max_table_fonts]
     return chosen[np.argsort(catalogue.ids[chosen])]
 
