@@ -36,7 +36,7 @@ def serve(host_count: int, size: int, pipe: Connection) -> None:
                 body = b"User-agent: *\nDisallow: /private" if b"robots" in path else b"%PDF-" + path + filler
                 await asyncio.sleep(LATENCY_SECONDS)
                 writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body))
-        except (asyncio.IncompleteReadError, ConnectionError):
+        except asyncio.IncompleteReadError, ConnectionError:
             writer.close()
 
     async def listen() -> None:

@@ -1,36 +1,28 @@
-"""The encoder on a GPU, beside a plain float32 DataLoader loop. It needs only torch and NumPy.
+"""The encoder on a GPU, beside a plain float32 DataLoader loop. It needs only torch, NumPy, safetensors and msgspec.
 
-PYTHONPATH=lib:schemas python benchmarks/encoder_gpu.py [--faces 20000] [--device cuda]
+PYTHONPATH=lib:schemas python benchmarks/encoder_gpu.py [--faces 20000] [--steps 200] [--device cuda]
 """
 
 import argparse
-import json
-import time
+import statistics
+import timeit
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch.utils.data import DataLoader, TensorDataset
 
-from fontmill.devices import pick_device
+from fontmill.encoder.batches import Sampler
 from fontmill.encoder.glyph_sets import GlyphSets
 from fontmill.encoder.inference import Encoder
 from fontmill.encoder.network import FontNetwork
-from fontmill.encoder.weights import shipped_weights
+from fontmill.encoder.settings import EncoderSettings
+from fontmill.encoder.style_loss import Labels
+from fontmill.encoder.training import Trainer
+from fontmill.encoder.weights import load_encoder, shipped_weights
+from fontmill_schemas.faces import CATEGORIES, TAGS
 
 LETTERS, BATCH_FACES = 52, 256
-
-
-def shipped_network() -> FontNetwork:
-    """Reads the safetensors file by hand, since a bare GPU host may lack the library."""
-    data, network = shipped_weights(), FontNetwork()
-    start = 8 + int.from_bytes(data[:8], "little")
-    tensors = {}
-    for name, entry in json.loads(data[8:start]).items():
-        first, last = (start + offset for offset in entry["data_offsets"])
-        kind = {"F16": "f2", "F32": "f4", "I64": "i8"}[entry["dtype"]]
-        tensors[name] = torch.tensor(np.frombuffer(data[first:last], kind).reshape(entry["shape"]))
-    network.load_state_dict(tensors)
-    return network
 
 
 def made_up(faces: int) -> GlyphSets:
@@ -68,21 +60,34 @@ def plain(network: FontNetwork, glyph_sets: GlyphSets, device: torch.device) -> 
     return torch.cat(parts).numpy()
 
 
+def trainer_of(glyph_sets: GlyphSets, steps: int, batch_families: int, device: torch.device) -> Trainer:
+    """From random weights, with each face a family of its own."""
+    faces = np.arange(glyph_sets.face_count)
+    labels = Labels(np.eye(len(faces), len(TAGS), dtype=np.float32), faces % len(CATEGORIES))
+    settings = EncoderSettings(steps=steps, batch_families=batch_families, learning_rate=0.003)
+    return Trainer(Sampler(glyph_sets, faces, faces, faces), labels, settings, device)
+
+
+def seconds_of(work: Callable[[], object]) -> float:
+    """The median of three runs, after one that warms up."""
+    return statistics.median(timeit.repeat(work, number=1, repeat=4)[1:])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--faces", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--device", default="cuda")
     args = parser.parse_args()
-    device, glyph_sets, few = pick_device(args.device), made_up(args.faces), made_up(64)
-    encoder = Encoder(shipped_network(), device)
-    on_cpu = Encoder(shipped_network(), torch.device("cpu")).embed(few)
+    encoder, glyph_sets, few = load_encoder(shipped_weights(), args.device), made_up(args.faces), made_up(64)
+    device, on_cpu = encoder.device, load_encoder(shipped_weights()).embed(few)
+    print(torch.cuda.get_device_name() if device.type == "cuda" else "CPU", "with torch", torch.__version__)
     print(f"Least cosine with the CPU's features: {(encoder.embed(few) * on_cpu).sum(axis=1).min():.5f}")
-    loops = {"fontmill": lambda: ours(encoder, glyph_sets), "plain": lambda: plain(encoder.network, glyph_sets, device)}
-    for name, loop in loops.items():
-        loop()
-        started = time.perf_counter()
-        loop()
-        print(f"{name}: {args.faces / (time.perf_counter() - started):,.0f} faces/s on {device}")
+    print(f"fontmill: {args.faces / seconds_of(lambda: ours(encoder, glyph_sets)):,.0f} faces/s")
+    print(f"plain: {args.faces / seconds_of(lambda: plain(encoder.network, glyph_sets, device)):,.0f} faces/s")
+    trained_on, families = made_up(2000), EncoderSettings().batch_families
+    seconds = seconds_of(lambda: list(trainer_of(trained_on, args.steps, families, device).run()))
+    print(f"training: {args.steps / seconds:,.1f} steps/s")
 
 
 if __name__ == "__main__":

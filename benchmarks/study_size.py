@@ -42,7 +42,7 @@ class Spreads(NamedTuple):
     within_reader: float
 
     @classmethod
-    def of(cls, study: Study) -> "Spreads":
+    def of(cls, study: Study) -> Spreads:
         means, counts = np.nanmean(study.wpm, axis=1), study.was_read.sum(axis=1)
         within = np.nansum(study.relative_speed**2) / (counts - 1).sum()
         return cls(means.mean(), np.sqrt(means.var(ddof=1) - np.mean(within / counts)), np.sqrt(within))

@@ -1,7 +1,7 @@
 # One image for Airflow and for Spark's workers, so that both run the same wheel on the same Python.
 # From the repository's root: docker build -f infra/Dockerfile -t fontmill .
-# BASE may be any Debian 12 image whose `python` is 3.11.
-ARG BASE=python:3.11-slim-bookworm
+# BASE may be any Debian 12 image whose `python` is 3.14.
+ARG BASE=python:3.14-slim-bookworm
 
 FROM ${BASE} AS build
 
@@ -26,7 +26,7 @@ COPY --chmod=755 infra/service.sh /usr/local/bin/service.sh
 
 ENV PATH=/opt/venv/bin:$PATH \
     AIRFLOW_HOME=/home/fontmill/airflow \
-    AIRFLOW__CORE__DAGS_FOLDER=/opt/venv/lib/python3.11/site-packages/fontmill_jobs/dags \
+    AIRFLOW__CORE__DAGS_FOLDER=/opt/venv/lib/python3.14/site-packages/fontmill_jobs/dags \
     SPARK_CONF_DIR=/home/fontmill/spark \
     SPARK_WORKER_DIR=/home/fontmill/spark/work
 USER fontmill

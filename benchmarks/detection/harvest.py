@@ -96,7 +96,7 @@ def _site_labels(site: Path) -> Iterator[list[dict]]:
     for path in sorted(site.rglob("*.pdf")):
         try:
             labels = document_labels(path)
-        except (pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase):
+        except pymupdf.FileDataError, pymupdf.mupdf.FzErrorBase:
             continue
         if labels:
             yield labels

@@ -1,7 +1,5 @@
 """A step's result: the job's state (published, skipped, failed and so on), and a summary of its metrics and checks."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal

@@ -1,7 +1,5 @@
 """What every stage is given: the settings, the run's options, the lake and Spark."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,6 +10,7 @@ from fontmill_jobs.progress import Progress
 from fontmill_jobs.settings import Settings
 
 if TYPE_CHECKING:
+    from pyspark import SparkContext
     from pyspark.sql import SparkSession
 
 
@@ -42,11 +41,18 @@ class Run:
         return Lake(self.settings.lake)
 
     @cached_property
-    def spark(self) -> SparkSession:
+    def spark_context(self) -> SparkContext:
         """Started on first use, and shared by all the jobs of a process."""
-        from fontmill_jobs.spark.session import active_session, start_session
+        from fontmill_jobs.spark.session import active_context, start_context
 
-        if session := active_session():
-            return session
+        if context := active_context():
+            return context
         with self.progress.stage("Starting Spark"):
-            return start_session(self.settings.spark)
+            return start_context(self.settings.spark)
+
+    @cached_property
+    def spark(self) -> SparkSession:
+        from pyspark.sql import SparkSession
+
+        self.spark_context  # noqa: B018  # or the builder would start one without our settings
+        return SparkSession.builder.getOrCreate()

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import pyarrow as pa
 from msgspec.structs import replace
@@ -17,12 +16,9 @@ from fontmill.readability.settings import ReadabilitySettings
 from fontmill.text.settings import TextSettings
 from fontmill_jobs.run import Run
 
-Data = TypeVar("Data")
-Settings = TypeVar("Settings", TextSettings, ReadabilitySettings)
-
 
 @dataclass(frozen=True)
-class Chosen(Generic[Data]):
+class Chosen[Data]:
     data: Data
     source: str
     is_sample: bool = False
@@ -34,7 +30,7 @@ def non_sample_version(run: Run, dataset: str) -> Version | None:
     return latest if latest and not latest.manifest.is_sample else None
 
 
-def choose_data(
+def choose_data[Data](
     run: Run,
     given: str | None,
     own: Version | None,
@@ -68,7 +64,9 @@ def advising_on_damage(version: Version, flag: str) -> Iterator[None]:
         raise FontmillError(f"{error} It held your data. {advice}") from None
 
 
-def with_stored_filters(settings: Settings, own: Version | None, filters: Sequence[str]) -> Settings:
+def with_stored_filters[Settings: (TextSettings, ReadabilitySettings)](
+    settings: Settings, own: Version | None, filters: Sequence[str]
+) -> Settings:
     """The lake remembers data as it was filtered, so those filters hold until the data is given again."""
     if settings.data or own is None:
         return settings

@@ -113,14 +113,14 @@ class Adviser:
         bodies.sort(key=lambda body: -(body.wpm_gain or 0))
         return [body._replace(rank=rank) for rank, body in enumerate(bodies, 1)]
 
-    def _suggest(self, header: str | None, body: str | None) -> list["Suggestion"]:
+    def _suggest(self, header: str | None, body: str | None) -> list[Suggestion]:
         if (header, body) not in self._partners:
             recommender = self._pairing(self.models.choose("pairing", header or body))
             options = {"top": self.top, "popular": self.popular, "contrast": self.contrast, **self.filters}
             self._partners[header, body] = recommender.suggest(header, body, **options)
         return self._partners[header, body]
 
-    def _pairing(self, source: Recommenders) -> "Recommender":
+    def _pairing(self, source: Recommenders) -> Recommender:
         if id(source) not in self._pairings:
             self._pairings[id(source)] = source.pairing()
         return self._pairings[id(source)]
@@ -161,13 +161,13 @@ class Adviser:
         return found
 
 
-def _listed(kind: str, fonts: list["TextFont"]) -> list[Advice]:
+def _listed(kind: str, fonts: list[TextFont]) -> list[Advice]:
     return [
         Advice(kind, rank, font.font, font.probability, is_sample=font.is_sample, reason=font.reason or None)
         for rank, font in enumerate(fonts, 1)
     ]
 
 
-def _paired(kind: str, suggestion: "Suggestion") -> Advice:
+def _paired(kind: str, suggestion: Suggestion) -> Advice:
     _, _, _, _, rank, font, score, is_sample, reason = suggestion
     return Advice(kind, rank, font, score, is_sample=is_sample, reason=reason)

@@ -1,7 +1,5 @@
 """fontmill from Python: `open_lake("lake").table("fonts")`, and `open_bundle().pairing()` with no lake."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

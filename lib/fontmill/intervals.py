@@ -49,7 +49,7 @@ def ratio_intervals(numerators: ArrayLike, denominators: ArrayLike, seed: int = 
     ratios = np.sort(above[1:] / np.where(below[1:] > 0, below[1:], np.nan), axis=0)
     # A resample may hold no unit that counts for a ratio. Those sort last, and are left out.
     places = np.outer([0.025, 0.975], np.isfinite(ratios).sum(axis=0) - 1).round().astype(np.intp)
-    return list(map(_estimate, above[0] / below[0], *np.take_along_axis(ratios, places, axis=0)))
+    return list(map(_estimate, above[0] / below[0], *np.take_along_axis(ratios, places, axis=0), strict=True))
 
 
 def _resampled_sums(rows: NDArray[np.float64], seed: int) -> NDArray[np.float64]:

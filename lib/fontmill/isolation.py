@@ -73,7 +73,7 @@ class _Child:
                     return note, Failure("timed_out", f"Parsing took more than {limits.seconds:g} s")
                 elif self.process.memory_info().rss > limits.memory_mb << 20:
                     return note, Failure("crashed", f"Parsing needed more than {limits.memory_mb} MB")
-            except (EOFError, OSError, psutil.NoSuchProcess):
+            except EOFError, OSError, psutil.NoSuchProcess:
                 code = self.process.wait()
                 how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
                 return note, Failure("crashed", f"The parser died: {how}")

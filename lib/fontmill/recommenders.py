@@ -1,7 +1,5 @@
 """What a lake and a bundle both offer: the three recommenders, and look-alikes."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 

@@ -13,6 +13,8 @@ class PairingFacts(msgspec.Struct):
     tasks: list[str]
     """Those that had enough pairs for a model."""
     commonest_header: str
+    unlisted_tasks: list[str] = []
+    """Those that learned from the corpus, since the user's list has no pairs for them."""
 
 
 class TextFacts(msgspec.Struct):

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 from fontmill.api import open_lake
+from fontmill.bundle.export import export
 from fontmill.errors import FontmillError
 from fontmill.fonts.names import describe
 from fontmill.lake.lake import Lake
@@ -226,3 +227,10 @@ def test_later_runs_keep_to_a_users_list_until_told_otherwise(lake, make_run, tm
     assert train_pairing(make_run({"pairing.from_corpus": True})).state == "published"
     assert lake.require("pairing").manifest.settings["pairs"] is None
     assert train_pairing(make_run()).state == "unchanged"
+
+
+def test_the_terms_of_an_export_name_the_corpus_if_it_taught_a_task_that_the_list_lacks(lake, make_run, tmp_path):
+    train_pairing(make_run({"pairing.pairs": write_list(tmp_path / "mine.csv", NAMED_PAIRS)}))
+    export(open_lake(lake.store.root), tmp_path / "out", top=1, compact=True)
+    terms = (tmp_path / "out/bundle/TERMS.md").read_text()
+    assert "a list of pairs that its trainer supplied" in terms and "which fonts are used together in" in terms

@@ -1,7 +1,5 @@
 """`fontmill audit`: draws detected pairs on their pages, and scores them against labels."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections import Counter

@@ -1,7 +1,5 @@
 """`fontmill compare`: shows what differs between two versions."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Iterator, Mapping

@@ -40,7 +40,7 @@ def warnings_on_screen() -> Iterator[None]:
 
 
 @contextmanager
-def output_to_log(lake: "Lake") -> Iterator[Path]:
+def output_to_log(lake: Lake) -> Iterator[Path]:
     """Redirects the descriptors too, since Java and native libraries write to those."""
     is_folder = not re.match("s3://", lake.store.root)
     folder = Path(lake.store.uri("logs") if is_folder else tempfile.mkdtemp(prefix="fontmill-"))

@@ -5,6 +5,7 @@ An argument whose `dest` is dotted, like `pairing.pairs`, is that setting.
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -53,6 +54,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("fontmill: interrupted. What was published is whole, and the next run resumes.", file=sys.stderr)
         return 130
     return 0
+
+
+def command() -> None:
+    """The `fontmill` script."""
+    exit_code = main()
+    gc.freeze()  # or Python would end by searching the libraries' millions of objects for garbage
+    sys.exit(exit_code)
 
 
 def _execute(argv: Sequence[str]) -> int | None:

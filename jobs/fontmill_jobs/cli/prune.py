@@ -1,7 +1,5 @@
 """`fontmill prune`: deletes old versions, and erases excluded documents."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from typing import TYPE_CHECKING

@@ -1,14 +1,12 @@
 """The flags and the output that `suggest`, `similar` and `export` share."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from fontmill_jobs.cli.output import add_format, print_records, printable
+from fontmill_jobs.cli.output import add_format, print_rows, printable
 from fontmill_schemas.faces import CATEGORIES
 
 Record = dict[str, Any]
@@ -38,7 +36,11 @@ def filters_in(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def print_answer(
-    args: argparse.Namespace, records: Sequence[Record], notes: Iterable[str], first: Sequence[str] = ()
+    args: argparse.Namespace,
+    columns: Sequence[str],
+    records: Sequence[Record],
+    notes: Iterable[str],
+    first: Sequence[str] = (),
 ) -> None:
     """A table leaves out the columns that say nothing or, if `first` is given, all but those and the sample's mark."""
     notes = [*notes]
@@ -50,11 +52,10 @@ def print_answer(
         notes.append(NOTHING_LEFT)
     elif args.specimen:
         notes.append(f"The specimen is in {args.specimen}.")
-    if records and args.format == "table":
-        names = [*first, "is_sample"] if first else records[0]
-        shown = [name for name in names if any(_says_something(record[name]) for record in records)]
-        records = [{name: record[name] for name in shown} for record in records]
-    print_records(records, args.format)
+    if args.format == "table":
+        names = [*first, "is_sample"] if first else columns
+        columns = [name for name in names if any(_says_something(record[name]) for record in records)]
+    print_rows(columns, ([record[name] for name in columns] for record in records), args.format)
     for note in notes:
         print(printable(note), file=sys.stderr)
 

@@ -49,7 +49,7 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
     finish(run.lake, outcomes, log)
 
 
-def _add_sources(run: "Run", args: argparse.Namespace) -> None:
+def _add_sources(run: Run, args: argparse.Namespace) -> None:
     from fontmill_jobs.corpus.sources import add_sources, find_source
 
     add_sources(run.lake, *sources_in(args))

@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace, settings: Settings) -> None:
+    from fontmill.catalogue.similar import LookAlike
     from fontmill.catalogue.specimen import font_card, write_cards
     from fontmill.fallback import LakeOrBundle
 
@@ -27,4 +28,4 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
         captions |= {each.recommended_font: f"{each.rank}: similarity {each.similarity:.2f}" for each in found}
         cards = [font_card(font, caption, args.header_text, args.body_text) for font, caption in captions.items()]
         write_cards(args.specimen, cards, source.library().glyphs(list(captions), args.header_text + args.body_text))
-    print_answer(args, [each._asdict() for each in found], models.notes, SHOWN)
+    print_answer(args, LookAlike._fields, [each._asdict() for each in found], models.notes, SHOWN)

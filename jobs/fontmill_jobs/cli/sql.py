@@ -76,7 +76,7 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
     return None
 
 
-def _rows(result: "duckdb.DuckDBPyRelation") -> Iterator[tuple]:
+def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple]:
     for batch in result.to_arrow_reader(BATCH_ROWS):
         yield from zip(*(column.to_pylist(maps_as_pydicts="lossy") for column in batch.columns), strict=True)
 

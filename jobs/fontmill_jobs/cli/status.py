@@ -1,7 +1,5 @@
 """`fontmill status`: shows the versions, what is stale or damaged, and which files failed."""
 
-from __future__ import annotations
-
 import argparse
 import json
 from collections.abc import Iterator

@@ -46,6 +46,7 @@ def _name(text: str) -> str:
 
 def _pairs(args: argparse.Namespace, lake: str) -> None:
     from fontmill.fallback import LakeOrBundle
+    from fontmill.pairing.recommender import Suggestion
 
     body, task = (args.body, args.task) if args.subheader is None else (args.subheader, TASKS[1])
     models = LakeOrBundle(lake, args.bundle)
@@ -63,4 +64,4 @@ def _pairs(args: argparse.Namespace, lake: str) -> None:
         faces = recommender.library.glyphs(names, args.header_text + args.body_text)
         write_specimen(args.specimen, suggestions, faces, args.header_text, args.body_text)
     shown = ("rank", "recommended_font", "score", "query_font", *["method"] * bool(args.method), "reason")
-    print_answer(args, [suggestion._asdict() for suggestion in suggestions], models.notes, shown)
+    print_answer(args, Suggestion._fields, [suggestion._asdict() for suggestion in suggestions], models.notes, shown)

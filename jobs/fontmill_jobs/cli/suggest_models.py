@@ -30,7 +30,7 @@ def is_asked(args: argparse.Namespace) -> bool:
 
 
 def answer(args: argparse.Namespace, lake: str) -> None:
-    from fontmill.advice import Adviser
+    from fontmill.advice import Advice, Adviser
     from fontmill.fallback import LakeOrBundle
     from fontmill.questions import Question, read_questions
     from fontmill.readability.recommender import Reader
@@ -53,7 +53,8 @@ def answer(args: argparse.Namespace, lake: str) -> None:
         records += [given | advice._asdict() for advice in found]
     if args.specimen and found:
         _draw(args, models, found)
-    print_answer(args, records, models.notes)
+    columns = (*("row", "text", "age") * bool(args.rows), *Advice._fields)
+    print_answer(args, columns, records, models.notes)
 
 
 def _refuse_other_flags(args: argparse.Namespace) -> None:
@@ -68,7 +69,7 @@ def _refuse_other_flags(args: argparse.Namespace) -> None:
         raise FontmillError("A reader needs an --age.")
 
 
-def _draw(args: argparse.Namespace, models: "LakeOrBundle", found: list["Advice"]) -> None:
+def _draw(args: argparse.Namespace, models: LakeOrBundle, found: list[Advice]) -> None:
     """A header is shown in the text that it was chosen for, and any other font in a paragraph too."""
     from fontmill.catalogue.specimen import font_card, write_cards
 

@@ -19,7 +19,7 @@ from fontmill_jobs.corpus.inventory import CHOSEN_DOCUMENTS, CHOSEN_FACES
 from fontmill_jobs.corpus.pair_counts import count_pairs
 from fontmill_jobs.corpus.shards import NESTED, Shards
 from fontmill_jobs.spark.session import fit_shuffles
-from fontmill_jobs.spark.tables import read_files, write_table
+from fontmill_jobs.spark.tables import read_files, spread, write_table
 from fontmill_schemas.corpus.fonts import FONTS, GLYPHS
 from fontmill_schemas.corpus.pair_counts import PAIR_COUNTS
 
@@ -42,7 +42,7 @@ def assemble(
     partitions, corrections = fit_shuffles(spark, document_count + file_count), Aliases(aliases)
     vote_partitions = max(partitions, document_count // DOCUMENTS_PER_VOTE_PARTITION)
     # Each row stands for a whole shard, so Spark must not take the frame for a small one.
-    as_parsed = read_chosen("documents", CHOSEN_DOCUMENTS).repartition(partitions)
+    as_parsed = spread(read_chosen("documents", CHOSEN_DOCUMENTS), partitions)
     files = read_chosen("faces", CHOSEN_FACES) if file_count else None
     from_files = None if files is None else file_glyphs(files, font_files).persist(StorageLevel.DISK_ONLY)
 

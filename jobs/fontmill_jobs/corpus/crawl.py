@@ -24,7 +24,7 @@ def crawl(
         return sources
     from fontmill.crawl.rounds import crawl_sources  # a lake of folders need not import an HTTP client
 
-    context = run.spark.sparkContext
+    context = run.spark_context
     if context.getConf().get("spark.speculation", "false") != "false":
         raise FontmillError("Set spark.speculation=false: a task's copy would crawl its hosts twice.")
 
@@ -44,7 +44,7 @@ def crawl(
             exclusions,
             reread={source for source in sources if run.rereads(source)},
             parallel_map=parallel_map,
-            task_count=core_count(run.spark),
+            task_count=core_count(run.spark_context),
             on_round=counts.append,
             on_notice=on_notice,
         )

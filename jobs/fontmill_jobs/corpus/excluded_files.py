@@ -26,7 +26,7 @@ def note_listed(run: Run, content: ExcludedContent, excluded: Sequence[Location]
     if unknown:
         unknown.sort(key=lambda location: (location.container, location.offset))
         max_bytes = run.settings.parse.max_file_mb * 10**6
-        rdd = run.spark.sparkContext.parallelize(unknown, task_count(run.spark, len(unknown)))
+        rdd = run.spark_context.parallelize(unknown, task_count(run.spark_context, len(unknown)))
         digests = rdd.mapPartitions(lambda locations: _digests(locations, max_bytes)).collect()
         for location, digest in zip(unknown, digests, strict=True):
             content.note_file(location, digest)

@@ -15,7 +15,7 @@ from fontmill.fonts.stems import evident_weight
 from fontmill_jobs.corpus.chosen_rows import VOTE_TALLY, ChosenRows, map_shards
 from fontmill_jobs.corpus.shards import GLYPH, Shards
 from fontmill_jobs.spark.session import core_count
-from fontmill_jobs.spark.tables import Batches, map_arrow, whole_groups
+from fontmill_jobs.spark.tables import Batches, map_arrow, spread, whole_groups
 
 GLYPH_COLUMNS = [name for name, _ in GLYPH]
 CONSENSUS = pa.schema(
@@ -30,8 +30,7 @@ def map_consensus(
     """Calls the function on the consensus glyphs of whole faces."""
     # Shards have summed their own votes, so even a face in every document brings few rows to its partition.
     summed = (
-        map_shards(chosen, shards, ChosenRows.votes, VOTE_TALLY)
-        .repartition(partitions, "font_id")
+        spread(map_shards(chosen, shards, ChosenRows.votes, VOTE_TALLY), partitions, "font_id")
         .groupBy(*GLYPH_COLUMNS)
         .agg(
             F.sum("vote_count").alias("vote_count"),
@@ -62,7 +61,7 @@ def file_glyphs(faces: DataFrame, shards: Shards) -> DataFrame:
             held = votes.take(pc.list_parent_indices(holders)).append_column("slot", holders.flatten())
             yield held.append_column("shard", pa.repeat(shard, len(held)))
 
-    cores = core_count(faces.sparkSession)
+    cores = core_count(faces.sparkSession.sparkContext)
     glyphs = map_arrow(faces.select("shard").distinct().repartition(cores), read, FILE_GLYPH)
     chosen = glyphs.join(faces, ["shard", "slot", "font_id"]).repartition(cores, "font_id")
     return chosen.select(

@@ -78,7 +78,7 @@ def require_files(run: Run, sources: Sequence[str], pdfs: Listing, fonts: Listin
 
 def _on_workers(run: Run, list_some: Callable[..., Iterator[Listing]], tasks: list[tuple[str, str]]) -> list[Listing]:
     """Without Spark's SQL engine, which takes seconds to warm up: a rebuild with nothing new needs only this."""
-    rdd = run.spark.sparkContext.parallelize(tasks, task_count(run.spark, len(tasks)))
+    rdd = run.spark_context.parallelize(tasks, task_count(run.spark_context, len(tasks)))
     return rdd.mapPartitionsWithIndex(list_some).collect()
 
 

@@ -18,7 +18,7 @@ from fontmill_jobs.corpus.portfolios import count_members, excluded_members, lis
 from fontmill_jobs.corpus.shard_repair import read_index
 from fontmill_jobs.corpus.shards import INDEX, Shards
 from fontmill_jobs.run import Run
-from fontmill_jobs.spark.session import core_count, fit_shuffles
+from fontmill_jobs.spark.session import core_count
 from fontmill_jobs.spark.tables import COUNT, Batches, map_arrow, map_items, read_files
 from fontmill_schemas.statuses import RETRYABLE_STATUSES, LocationOutcome
 
@@ -30,7 +30,6 @@ def parse_listed(
     run: Run, listing: Listing, shards: Shards, extraction: Extraction, exclusions: Exclusions, unit: str
 ) -> Iterator[DataFrame]:
     """A row for each listed URI: its `outcome` and `listing_reason`, and its row of the shards' index."""
-    fit_shuffles(run.spark, listing.rows)
     listed = read_files(run.spark, shards.store, listing.keys, LISTED)
     # Sources may overlap. The order makes the choice among their rows the same in every run.
     rank = Window.partitionBy("uri").orderBy(
@@ -105,10 +104,10 @@ def _index(run: Run, shards: Shards, keys: list[str], extraction: Extraction) ->
 
 
 def _parse(run: Run, new: DataFrame, shards: Shards, extraction: Extraction, unit: str) -> dict[str, int]:
-    if not (plan := plan_shards(new, core_count(run.spark))):
+    if not (plan := plan_shards(new, core_count(run.spark_context))):
         return {}
     limits = Limits(run.settings.parse.deadline_seconds, run.settings.parse.max_memory_mb)
-    done = run.spark.sparkContext.accumulator(0)
+    done = run.spark_context.accumulator(0)
 
     def parse_shard(batches: Batches) -> Batches:
         locations = [location for batch in batches for location in from_arrow(batch)]

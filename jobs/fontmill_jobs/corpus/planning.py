@@ -7,6 +7,8 @@ from typing import NamedTuple
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from fontmill_jobs.spark.tables import shuffle_partitions
+
 # A file's weight is its size within these bounds: each file has a fixed cost, and large ones are mostly images.
 FILE_WEIGHT = (50_000, 4_000_000)
 SHARD_WEIGHT = (12_000_000, 250_000_000)
@@ -26,7 +28,7 @@ def plan_shards(locations: DataFrame, cores: int) -> ShardPlan | None:
     A file's shard follows from the weight of all the files before it. So that no task sorts them all, the archives
     are hashed into groups, and a group's running sum starts from the total of the groups before it.
     """
-    group_count = int(locations.sparkSession.conf.get("spark.sql.shuffle.partitions") or 1)
+    group_count = shuffle_partitions(locations)
     grouped = locations.withColumn("group", F.pmod(F.hash("container"), F.lit(group_count)))
     weight = F.least(F.greatest("size", F.lit(FILE_WEIGHT[0])), F.lit(FILE_WEIGHT[1]))
     sums = grouped.groupBy("group").agg(F.count("*").alias("files"), F.sum(weight).alias("weight")).collect()

@@ -20,7 +20,7 @@ def read_index(store: Store, key: str, columns: Sequence[str] = INDEX.names) -> 
             with open_parquet(store, other):
                 pass
         return read_parquet(store, key, columns)
-    except (DamagedFile, FileNotFoundError):
+    except DamagedFile, FileNotFoundError:
         delete_shard(store, key)
         return INDEX.empty_table().select(columns)
 

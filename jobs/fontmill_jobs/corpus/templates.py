@@ -28,6 +28,7 @@ def with_template_ids(documents: DataFrame) -> DataFrame:
         .agg(F.min("label")["shingle"].alias("label"))
     )
     shingle = F.coalesce("label", F.array_min("shingle_hashes"))
-    from_shingle = F.lower(F.lpad(F.hex(shingle), ID_LENGTH, "0"))
+    # Not `lower(hex(…))`: the first call of `lower` spends two seconds on loading Unicode's tables.
+    from_shingle = F.when(shingle.isNotNull(), F.format_string(f"%0{ID_LENGTH}x", shingle))
     template_id = F.coalesce(from_shingle, F.substring("document_id", 1, ID_LENGTH))
     return documents.join(labels, "document_id", "left").withColumn("template_id", template_id).drop("label")

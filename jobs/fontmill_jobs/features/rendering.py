@@ -32,8 +32,8 @@ def measured_key(draft: Draft, part: int) -> str:
 def render_faces(run: Run, draft: Draft, corpus: Version, previous: Version | None) -> int:
     """Writes glyph_images, and beside each part the measurements of its faces. Returns the number of faces."""
     font_ids = corpus.table("fonts", ["font_id"])["font_id"].to_pylist()
-    context, batch = run.spark.sparkContext, run.settings.features.batch_faces
-    size = min(MOST_FACES_PER_PART, max(batch, ceil(len(font_ids) / (_PARTS_PER_CORE * core_count(run.spark)))))
+    context, batch = run.spark_context, run.settings.features.batch_faces
+    size = min(MOST_FACES_PER_PART, max(batch, ceil(len(font_ids) / (_PARTS_PER_CORE * core_count(run.spark_context)))))
     parts = [font_ids[start : start + size] for start in range(0, len(font_ids), size)] or [[]]
     done = context.accumulator(0)
     # Read here once, or every task would open every file.

@@ -1,7 +1,5 @@
 """Validates a draft's tables, and stops the run if they must not be read."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

@@ -146,7 +146,8 @@ def _describe(draft: Draft, chosen: TrainingSet, model: Model, is_own: Mask, sco
     lines += summary.example_lines(model, is_own)
     untrained = {task: reason for task, reason in chosen.shortages.items() if task not in chosen.tasks}
     manifest.summary = [*lines, *(f"Not trained, {task}: {reason}" for task, reason in untrained.items())]
-    draft.record(PairingFacts(list(chosen.tasks), str(model.catalogue.ids[model.pairs.matrix.sum(axis=1).argmax()])))
+    commonest_header = str(model.catalogue.ids[model.pairs.matrix.sum(axis=1).argmax()])
+    draft.record(PairingFacts(list(chosen.tasks), commonest_header, list(chosen.unlisted)))
     draft.write_file(CARD_FILE, summary.card(manifest, facts, scores))
 
 

@@ -33,6 +33,8 @@ class TrainingSet:
     notes: list[str]
     prior: Evidence | None = None
     """The shipped bundle's evidence. With it, a task that is short of pairs still gets `blend`."""
+    unlisted: tuple[str, ...] = ()
+    """The tasks that keep the corpus's pairs, since the user's list has none for them."""
 
 
 def choose_list(run: Run) -> tuple[PairingSettings, bytes | None]:
@@ -95,4 +97,5 @@ def choose_evidence(
             outcome = "the corpus has too few" if lacks[task] else "that model is from the corpus"
             notes.append(f"The list has no {task} pairs, {'and' if lacks[task] else 'so'} {outcome}.")
     tasks = {task: evidence for task, evidence in found.items() if not lacks[task]}
-    return TrainingSet(tasks, {task: lack for task, lack in lacks.items() if lack}, notes)
+    unlisted = tuple(task for task in tasks if listed and task not in listed)
+    return TrainingSet(tasks, {task: lack for task, lack in lacks.items() if lack}, notes, unlisted=unlisted)

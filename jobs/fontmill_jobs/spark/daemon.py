@@ -19,5 +19,8 @@ if __name__ == "__main__":
     import pyarrow.compute
     import pyarrow.parquet  # noqa: F401
 
+    import fontmill_jobs.corpus.assembly
+    import fontmill_jobs.corpus.parsing  # noqa: F401
+
     gc.freeze()
     runpy.run_module("pyspark.daemon", run_name="__main__")

@@ -6,26 +6,31 @@ import shutil
 import subprocess
 import sys
 import warnings
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
-from pyspark.errors import PySparkRuntimeError
+from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
 from fontmill.errors import FontmillError
 from fontmill_jobs.spark.allocation import requested_cores, wait_for_executors
 from fontmill_jobs.spark.settings import SparkSettings
+from fontmill_jobs.spark.warm_up import warm_up_sql
 from fontmill_jobs.spark.workers import choose_python, share_s3_settings
 
 OLDEST_JAVA = 17
+FEW_DOCUMENTS = 250
+"""So few are handled in one partition, which spares Spark most of its shuffles."""
 LOGGING = Path(__file__).with_name("log4j2.properties")
-# The thresholds keep Java's optimising compiler to the hottest code. By default it takes a core from a short run.
+# Python does the heavy work, and Java mostly loads classes and plans queries. Its optimising compiler and its check of
+# Spark's own bytecode would cost more than they save.
 JAVA_OPTIONS = (
-    "-XX:+UseParallelGC -XX:Tier4InvocationThreshold=500000 -XX:Tier4MinInvocationThreshold=60000 "
-    "-XX:Tier4CompileThreshold=1500000 -XX:Tier4BackEdgeThreshold=4000000"
+    "-XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 )
 
 CONF = {
+    "spark.app.name": "fontmill",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.speculation": "false",  # a second copy of a crawling task would double the load on its hosts
@@ -37,19 +42,18 @@ CONF = {
     "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
-    "spark.executorEnv.PYTHONWARNINGS": "ignore::FutureWarning",
+    "spark.executorEnv.PYTHONWARNINGS": "ignore::FutureWarning,ignore::DeprecationWarning",
 }
 
 
-def active_session() -> SparkSession | None:
-    with suppress(PySparkRuntimeError):
-        session = SparkSession.active()
-        share_s3_settings(session.sparkContext)
-        return session
-    return None
+def active_context() -> SparkContext | None:
+    if context := SparkContext._active_spark_context:
+        share_s3_settings(context)
+    return context
 
 
-def start_session(settings: SparkSettings) -> SparkSession:
+def start_context(settings: SparkSettings) -> SparkContext:
+    """Enough for work on RDDs. The SQL session takes seconds more, and is made in the background."""
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we pass only Arrow
     os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
     conf = dict(CONF)
@@ -65,26 +69,28 @@ def start_session(settings: SparkSettings) -> SparkSession:
         if settings.master == "local[*]":
             conf["spark.master"] = "local[*,3]"  # without retries, one dead worker would abort the job
     conf |= settings.properties
-    session = SparkSession.builder.appName("fontmill").config(map=conf).getOrCreate()  # type: ignore[arg-type]
+    with ThreadPoolExecutor() as pool:
+        pool.submit(import_module, "pandas")  # Arrow and Spark will both import it, and now there is only waiting to do
+        context = SparkContext(conf=SparkConf().setAll(list(conf.items())))
     try:
-        share_s3_settings(session.sparkContext)
-        choose_python(session.sparkContext)
-        wait_for_executors(session.sparkContext)
+        share_s3_settings(context)
+        choose_python(context)
+        wait_for_executors(context)
     except BaseException:
-        session.stop()  # or the next job would find it active, and use it as it is
+        context.stop()  # or the next job would find it active, and use it as it is
         raise
-    return session
+    warm_up_sql(context)
+    return context
 
 
-def core_count(spark: SparkSession) -> int:
+def core_count(context: SparkContext) -> int:
     """How many tasks can run at once, counting executors that have yet to start."""
-    context = spark.sparkContext
     return max(context.defaultParallelism, requested_cores(dict(context.getConf().getAll())))
 
 
 def fit_shuffles(spark: SparkSession, documents: int) -> int:
     """Sets as many shuffle partitions as a corpus of this size needs, and no more: each costs a Python task."""
-    partitions = max(core_count(spark), documents // 50_000)
+    partitions = 1 if documents <= FEW_DOCUMENTS else max(core_count(spark.sparkContext), documents // 50_000)
     spark.conf.set("spark.sql.shuffle.partitions", partitions)
     return partitions
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import ceil
 
 import pyarrow as pa
-from pyspark import StorageLevel, TaskContext
+from pyspark import SparkContext, StorageLevel, TaskContext
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
@@ -42,12 +42,21 @@ def map_items(
     def look_up(batches: Batches) -> Iterable[Rows]:
         return function(names.value[index] for batch in batches for index in batch["id"].to_pylist())
 
-    return map_arrow(spark.range(len(items), numPartitions=task_count(spark, len(items))), look_up, schema)
+    return map_arrow(spark.range(len(items), numPartitions=task_count(spark.sparkContext, len(items))), look_up, schema)
 
 
-def task_count(spark: SparkSession, items: int) -> int:
+def shuffle_partitions(frame: DataFrame) -> int:
+    return int(frame.sparkSession.conf.get("spark.sql.shuffle.partitions") or 1)
+
+
+def spread(frame: DataFrame, partitions: int, *columns: str) -> DataFrame:
+    """`repartition`, but with no shuffle where one partition is wanted."""
+    return frame.coalesce(1) if partitions == 1 else frame.repartition(partitions, *columns)
+
+
+def task_count(context: SparkContext, items: int) -> int:
     """A task for each core, or more where each would have too many items, but never an empty one."""
-    wanted = max(core_count(spark), items // ITEMS_PER_TASK)
+    wanted = max(core_count(context), items // ITEMS_PER_TASK)
     return max(1, min(items, wanted))
 
 
@@ -74,7 +83,10 @@ def write_table(frame: DataFrame, draft: Draft, table: Table, at_most: int, rows
     frame = frame.select(*table.schema.names)
     draft.store.delete(draft.key(table.name))  # an earlier attempt may have written more files
     files = 1 if at_most <= rows_per_file else ceil(frame.persist(StorageLevel.DISK_ONLY).count() / rows_per_file)
-    partitioned = frame.repartitionByRange(files, *table.order) if files > 1 else frame.repartition(1)
+    if files > 1:
+        partitioned = frame.repartitionByRange(files, *table.order)
+    else:  # without a shuffle, all the work before it would be one task too
+        partitioned = frame.coalesce(1) if shuffle_partitions(frame) == 1 else frame.repartition(1)
 
     def write(batches: Batches) -> Batches:
         yield pa.record_batch([[draft.write_part(table, partition_id(), batches)]], schema=COUNT)

@@ -3,8 +3,6 @@
 >>> open_bundle().pairing().suggest(header="Lobster")
 """
 
-from __future__ import annotations
-
 from functools import cached_property
 from os import PathLike
 from pathlib import Path

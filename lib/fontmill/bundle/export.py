@@ -19,6 +19,7 @@ from fontmill.recommenders import Recommenders
 from fontmill_schemas.pairing import DIRECTIONS, PAIR_RECOMMENDATIONS
 
 README = Path(__file__).parent / "export_readme.md"
+SCRATCH_PREFIX = ".fontmill-export-"
 
 
 class Exported(NamedTuple):
@@ -81,29 +82,38 @@ def _write_lists(folder: Path, tables: Iterable[pa.Table]) -> int:
 
 @contextmanager
 def _replacing(folder: Path) -> Iterator[Path]:
-    """Gives a folder to write in, which takes this one's place only once it is whole."""
-    if folder.exists():
-        _require_earlier_export(folder)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-        (draft := Path(scratch, "new")).mkdir()
-        yield draft
-        folder.mkdir(exist_ok=True)
-        # The folder itself stays, since it may be the shell's own.
-        for entry in list(folder.iterdir()):
-            entry.rename(Path(scratch, f"old-{entry.name}"))
-        for entry in list(draft.iterdir()):
-            entry.rename(folder / entry.name)
+    """Gives a folder to write in, whose files take the place of an earlier export's only once they are whole.
+
+    It lies within `folder`, which may be a mount point, or the only place that the user can write to.
+    """
+    is_new = not folder.exists()
+    outdated = set() if is_new else _entries_of_earlier_export(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as scratch:
+            (draft := Path(scratch, "new")).mkdir()
+            yield draft
+            for name in outdated:
+                (folder / name).rename(Path(scratch, f"old-{name}"))
+            for entry in list(draft.iterdir()):
+                entry.rename(folder / entry.name)
+    finally:
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()
 
 
-def _require_earlier_export(folder: Path) -> None:
+def _entries_of_earlier_export(folder: Path) -> set[str]:
+    """With what a killed export left. A folder that holds any other file is refused."""
     if not folder.is_dir():
         raise FontmillError(f"{folder} is a file. Name a new folder.")
     found = {path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir()}
-    is_export = (folder / BUNDLE_FOLDER / CONTENTS_FILE).is_file()
-    if others := found - (set(_files_of_export(folder)) if is_export else set()):
+    own = set(folder.glob(f"{SCRATCH_PREFIX}*/**/*"))
+    if (folder / BUNDLE_FOLDER / CONTENTS_FILE).is_file():
+        own.update(_files_of_export(folder))
+    if others := found - own:
         name = min(others).relative_to(folder)
         raise FontmillError(f"{folder} holds {name}, which is no part of an export. Name a new folder.")
+    return {path.relative_to(folder).parts[0] for path in found}
 
 
 def _files_of_export(folder: Path) -> Iterator[Path]:

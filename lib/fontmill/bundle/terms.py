@@ -6,6 +6,7 @@ from fontmill.bundle.bundle import Bundle
 from fontmill.public_data import PUBLIC_DATASETS, STUDY_FONTS
 from fontmill.text.labelled_texts import PUBLIC_FONTS
 from fontmill.text.sentence_encoders import NO_ENCODER
+from fontmill_schemas.facts import PairingFacts
 
 TERMS_FILE = "TERMS.md"
 _OWN_DATA = "The terms under which you hold that data apply to the model."
@@ -40,10 +41,11 @@ def _catalogue(bundle: Bundle) -> Iterator[str]:
 
 
 def _pairing(bundle: Bundle) -> Iterator[str]:
-    settings = bundle.version("pairing").manifest.settings
+    version = bundle.version("pairing")
+    settings = version.manifest.settings
     if settings["pairs"]:
         yield f"The model learned from a list of pairs that its trainer supplied. {_OWN_DATA}"
-    if not settings["pairs"] or settings.get("with_corpus"):
+    if not settings["pairs"] or settings.get("with_corpus") or version.facts(PairingFacts).unlisted_tasks:
         yield (
             f"The model learned which fonts are used together in {bundle.contents.document_count:,} PDFs. "
             "It holds counts of pairs, and no text, name or address of a document or its publisher."

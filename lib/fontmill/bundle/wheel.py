@@ -24,7 +24,7 @@ def write_wheel(folder: Path, with_text: bool) -> Path:
     libraries = CORE_LIBRARIES + TEXT_LIBRARIES * with_text
     version = metadata.version("fontmill").partition("+")[0]
     requirements = [line for line in metadata.requires("fontmill") or [] if re.split(r"[^\w.-]", line)[0] in libraries]
-    fields = ["Metadata-Version: 2.1", "Name: fontmill", f"Version: {version}+serving", "Requires-Python: >=3.11"]
+    fields = ["Metadata-Version: 2.1", "Name: fontmill", f"Version: {version}+serving", "Requires-Python: >=3.14"]
     fields += ["Summary: Answers from a fontmill bundle.", *(f"Requires-Dist: {line}" for line in requirements)]
     info = f"fontmill-{version}+serving.dist-info"
     files = dict(_library_files())

@@ -41,7 +41,7 @@ class Catalogue:
     stored_designs: Indices | None = None
 
     @classmethod
-    def of(cls, ids: Sequence[str], features: Floats) -> "Catalogue":
+    def of(cls, ids: Sequence[str], features: Floats) -> Catalogue:
         """A catalogue of faces that have not been measured."""
         fontview, tags, advances = (
             np.full((len(ids), len(columns)), np.nan, np.float32) for columns in (CHARACTERISTICS, TAGS, CHARACTERS)
@@ -51,7 +51,7 @@ class Catalogue:
         )
 
     @classmethod
-    def from_tables(cls, metrics: pa.Table, features: Iterable[pa.RecordBatch]) -> "Catalogue":
+    def from_tables(cls, metrics: pa.Table, features: Iterable[pa.RecordBatch]) -> Catalogue:
         """From the rows of `font_metrics` and `font_features`."""
         ids = metrics["font_id"].to_pylist()
         rows = {font_id: row for row, font_id in enumerate(ids)}
@@ -66,7 +66,7 @@ class Catalogue:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def updated(self, other: "Catalogue") -> "Catalogue":
+    def updated(self, other: Catalogue) -> Catalogue:
         """With the other's faces, which replace any of the same name. No face changes its index."""
         sources = self.rows | {font_id: len(self) + row for font_id, row in other.rows.items()}
         columns: dict[str, Any] = {
@@ -75,7 +75,7 @@ class Catalogue:
         }
         return replace(self, **columns, face_table=self.face_table.extended(other.face_table), stored_designs=None)
 
-    def take(self, rows: Indices | Mask) -> "Catalogue":
+    def take(self, rows: Indices | Mask) -> Catalogue:
         columns: dict[str, Any] = {name: getattr(self, name)[rows] for name in _COLUMNS}
         return replace(self, **columns, stored_designs=None)
 

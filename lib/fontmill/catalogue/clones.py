@@ -1,7 +1,5 @@
 """Groups families into designs: Times with its clones, or one Latin alphabet under a name for each script."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import numpy as np

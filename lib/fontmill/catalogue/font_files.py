@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,8 +14,6 @@ from fontmill.fonts.glyph import CHARACTERS, FONT_SUFFIXES, Faces, Glyph
 from fontmill.fonts.names import describe
 from fontmill.lake.version import Version
 from fontmill_schemas.faces import MIN_LETTERS
-
-Read = TypeVar("Read")
 
 
 def is_font_file(path: Path) -> bool:
@@ -84,7 +81,7 @@ def advances_of(glyphs: Sequence[Glyph]) -> list[float]:
     return [advances.get(character, np.nan) for character in CHARACTERS]
 
 
-def _read(path: Path, reader: Callable[[bytes], Read]) -> Read:
+def _read[Read](path: Path, reader: Callable[[bytes], Read]) -> Read:
     try:
         return reader(path.read_bytes())
     except OSError as error:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Set
-from typing import TypeVar
 
 import aiohttp
 import msgspec
@@ -19,8 +18,6 @@ from fontmill.crawl.responses import REDIRECTS, failure_of, read_at_most, redire
 from fontmill.sources import urls
 from fontmill.sources.settings import CrawlSettings
 from fontmill.sources.user_agent import PRODUCT, user_agent
-
-T = TypeVar("T")
 
 ROBOTS_BYTES, ROBOTS_REDIRECTS, ROBOTS_SECONDS = 512 << 10, 5, 24 * 3600
 """The least that RFC 9309 has a crawler read and follow, and the longest that it may keep the file."""
@@ -95,7 +92,7 @@ class Client:
             raise Failure(server.given_up)
         return self._rules[origin]
 
-    async def get(
+    async def get[T](
         self, url: URL, public: str, headers: dict[str, str], read: Callable[[aiohttp.ClientResponse], Awaitable[T]]
     ) -> T:
         """One request, in its host's turn. Redirects are left to the caller, which checks each."""

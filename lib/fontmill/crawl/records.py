@@ -1,7 +1,7 @@
 """The crawler's two records: a Visit is a URL to fetch, and an Answer is what its host last said."""
 
 import zlib
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import msgspec
 from yarl import URL
@@ -9,7 +9,6 @@ from yarl import URL
 from fontmill.sources import urls
 from fontmill_schemas.statuses import LocationOutcome
 
-T = TypeVar("T")
 Role = Literal["file", "seed", "page", "sitemap", "api"]
 
 BUCKETS = 64
@@ -104,5 +103,5 @@ def pack(value: object) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(value), 1)
 
 
-def unpack(data: bytes, kind: type[T]) -> T:
+def unpack[T](data: bytes, kind: type[T]) -> T:
     return msgspec.msgpack.decode(zlib.decompress(data), type=kind)

@@ -16,15 +16,15 @@ class FaceTable:
     corpus: Version | None = None
 
     @classmethod
-    def read(cls, corpus: Version | None) -> "FaceTable":
+    def read(cls, corpus: Version | None) -> FaceTable:
         if corpus is None:
             return cls()
         table = corpus.table("fonts", ["font_id", "canonical_font_id", *Face._fields])
         ids, canonical_ids = table["font_id"].to_pylist(), table["canonical_font_id"].to_pylist()
-        faces = map(Face, *(table[name].to_pylist() for name in Face._fields))
+        faces = map(Face, *(table[name].to_pylist() for name in Face._fields), strict=True)
         return cls(dict(zip(ids, faces, strict=True)), dict(zip(ids, canonical_ids, strict=True)), corpus)
 
-    def extended(self, other: "FaceTable") -> "FaceTable":
+    def extended(self, other: FaceTable) -> FaceTable:
         """With the faces that only the other table has."""
         return FaceTable({**other.faces, **self.faces}, {**other.canonical_ids, **self.canonical_ids}, self.corpus)
 

@@ -109,7 +109,7 @@ def _polygons(outline: str) -> list[list[_Point]]:
     contours: list[list[_Point]] = []
     for command, text in _COMMAND.findall(outline):
         values = [float(value) for value in text.split()]
-        points = list(map(complex, values[::2], values[1::2]))
+        points = list(map(complex, values[::2], values[1::2], strict=False))  # H and V have one value, and no point
         if command == "M" or not contours:
             contours.append(points)
         elif command == "L":

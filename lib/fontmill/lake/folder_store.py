@@ -1,7 +1,5 @@
 """A lake in a folder."""
 
-from __future__ import annotations
-
 import fcntl
 import glob
 import os

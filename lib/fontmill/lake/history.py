@@ -119,7 +119,7 @@ def _decode(data: bytes | None, where: str) -> list[RunRecord]:
         return []
     try:
         rows = pq.ParquetFile(pa.BufferReader(data)).read(use_threads=False).to_pylist(maps_as_pydicts="strict")
-    except (pa.ArrowInvalid, OSError):
+    except pa.ArrowInvalid, OSError:
         log.warning("%s is damaged, so that month's runs are known only by their versions.", where)
         return []
     return [msgspec.convert(row | {"started_at": row["started_at"].replace(tzinfo=UTC)}, RunRecord) for row in rows]

@@ -1,15 +1,13 @@
 """A version's manifest.json, and a dataset's latest.json."""
 
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from fontmill.errors import DamagedFile, FontmillError
 from fontmill.lake.check import Check
 from fontmill.lake.migrations import FORMAT_VERSION, migrate
-
-T = TypeVar("T")
 
 
 class Manifest(msgspec.Struct):
@@ -62,7 +60,7 @@ def encode(record: msgspec.Struct) -> bytes:
     return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
 
 
-def decode(data: bytes, kind: type[T], where: str) -> T:
+def decode[T](data: bytes, kind: type[T], where: str) -> T:
     """Reads one of the lake's JSON files. The format comes first, since a newer one may have any shape."""
     try:
         found = msgspec.json.decode(data, type=_Format).format_version

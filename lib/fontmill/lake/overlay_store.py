@@ -1,7 +1,5 @@
 """A store that reads a lake and writes elsewhere, so that a dry run can use the code of a real one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass

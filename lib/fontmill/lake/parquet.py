@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -13,7 +12,7 @@ from fontmill.lake.store import Store
 ROW_GROUP_ROWS = 100_000
 ROW_GROUP_BYTES = 32 << 20
 
-Rows: TypeAlias = pa.Table | pa.RecordBatch
+type Rows = pa.Table | pa.RecordBatch
 
 
 def write_parquet(store: Store, key: str, schema: pa.Schema, batches: Iterable[Rows]) -> int:

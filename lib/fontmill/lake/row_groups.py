@@ -23,7 +23,7 @@ class RowGroupIndex:
     """The stored columns, with no rows."""
 
     @classmethod
-    def read(cls, store: Store, keys: Sequence[str], column: str) -> "RowGroupIndex":
+    def read(cls, store: Store, keys: Sequence[str], column: str) -> RowGroupIndex:
         """From the files' footers."""
         bounds, empty = {}, pa.table({})
         for key in keys:

@@ -1,7 +1,5 @@
 """A lake under a prefix of an S3 bucket."""
 
-from __future__ import annotations
-
 import random
 import time
 import uuid

@@ -1,7 +1,5 @@
 """One interface over the places where a lake can live: a folder, or a prefix of an S3 bucket."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager

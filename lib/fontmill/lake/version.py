@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import msgspec
 import pyarrow as pa
@@ -20,7 +19,6 @@ from fontmill_schemas.table import Table
 
 DRAFTS = "staging/drafts"
 
-Facts = TypeVar("Facts", bound=msgspec.Struct)
 Indexes = dict[tuple[str, str], tuple[RowGroupIndex, list[pa.Field]]]
 
 
@@ -48,7 +46,7 @@ class Version:
     def uri(self, *names: str) -> str:
         return self.store.uri(self.key(*names))
 
-    def facts(self, kind: type[Facts]) -> Facts:
+    def facts[Facts: msgspec.Struct](self, kind: type[Facts]) -> Facts:
         return msgspec.convert(self.manifest.facts, kind)
 
     def file(self, name: str) -> bytes:

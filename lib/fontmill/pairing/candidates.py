@@ -86,7 +86,8 @@ class Pool:
 
 def has_text_proportions(catalogue: Catalogue) -> Mask:
     """Upright faces of ordinary weight and, as far as they were measured, of ordinary proportions."""
-    passes = np.array(list(map(suits_prose, catalogue.ids.tolist(), catalogue.faces, catalogue.categories.tolist())))
+    described = catalogue.ids.tolist(), catalogue.faces, catalogue.categories.tolist()
+    passes = np.array(list(map(suits_prose, *described, strict=True)))
     for name, (low, high) in TEXT_RANGES.items():
         passes &= ~((catalogue.characteristic(name) < low) | (catalogue.characteristic(name) > high))
     return passes

@@ -46,7 +46,9 @@ def recommend(
     allowed = allowed & ~model.pool.popular(without_popular) if without_popular else allowed
     found = _rank(model, np.array([query]), model.pool.among(allowed, query), method, top, contrast)
     return [
-        row for each in found for row in map(Recommendation, each.faces.tolist(), each.scores.tolist(), each.reasons)
+        row
+        for each in found
+        for row in map(Recommendation, each.faces.tolist(), each.scores.tolist(), each.reasons, strict=True)
     ]
 
 

@@ -44,7 +44,7 @@ class Model:
     @classmethod
     def load(
         cls, catalogue: Catalogue, pairs: Pairs, saved: Mapping[str, Parameters], task: str, direction: str
-    ) -> "Model":
+    ) -> Model:
         """A model that was saved before a method was added loads without that method."""
         is_stacked = "outputs" in saved[BLEND]
         names = [name for name in METHODS if name in saved and not (is_stacked and name == BLEND)]
@@ -53,7 +53,7 @@ class Model:
             methods = methods | {BLEND: StackedBlend(catalogue, pairs, methods, **saved[BLEND])}
         return cls(methods, task, direction)
 
-    def with_catalogue(self, catalogue: Catalogue) -> "Model":
+    def with_catalogue(self, catalogue: Catalogue) -> Model:
         """The same model, for a catalogue that was updated with faces that it had not seen."""
         pairs = replace(self.pairs, face_count=len(catalogue))
         return self.load(catalogue, pairs, self.save(), self.task, self.direction)

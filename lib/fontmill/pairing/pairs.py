@@ -24,7 +24,7 @@ class Pairs:
     face_count: int
 
     @classmethod
-    def of(cls, queries: ArrayLike, partners: ArrayLike, counts: ArrayLike, face_count: int) -> "Pairs":
+    def of(cls, queries: ArrayLike, partners: ArrayLike, counts: ArrayLike, face_count: int) -> Pairs:
         """Sorted, with the counts of a repeated pair added up."""
         keys = np.asarray(queries, np.intp) * face_count + np.asarray(partners, np.intp)
         distinct, inverse = np.unique(keys, return_inverse=True)
@@ -34,13 +34,13 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.queries)
 
-    def where(self, keep: Mask | Indices) -> "Pairs":
+    def where(self, keep: Mask | Indices) -> Pairs:
         return Pairs(self.queries[keep], self.partners[keep], self.counts[keep], self.face_count)
 
-    def among(self, faces: Mask) -> "Pairs":
+    def among(self, faces: Mask) -> Pairs:
         return self.where(faces[self.queries] & faces[self.partners])
 
-    def reversed(self) -> "Pairs":
+    def reversed(self) -> Pairs:
         return Pairs.of(self.partners, self.queries, self.counts, self.face_count)
 
     def weighted(self, weights: Floats) -> sparse.csr_array:

@@ -29,7 +29,7 @@ class Votes(NamedTuple):
     """What proposed each of the two."""
 
     @classmethod
-    def of(cls, faces: Indices, counts: Floats, sources: NDArray[np.str_]) -> "Votes":
+    def of(cls, faces: Indices, counts: Floats, sources: NDArray[np.str_]) -> Votes:
         """With the rows of one comparison added up, whichever way round each was written."""
         swap = (faces[:, 1] > faces[:, 2])[:, None]
         faces = np.where(swap, faces[:, [0, 2, 1]], faces)
@@ -98,7 +98,7 @@ def bradley_terry(votes: Votes) -> dict[str, float]:
     one_hot = sparse.eye_array(len(names), format="csr")
     differences = one_hot[sides[:, 0]] - one_hot[sides[:, 1]]
     first_won = np.repeat([True, False], len(sides))
-    regression = LogisticRegression(C=1 / L2_PENALTY, fit_intercept=False, tol=1e-8, max_iter=1000)
+    regression = LogisticRegression(alpha=L2_PENALTY, fit_intercept=False, tol=1e-8, max_iter=1000)
     regression.fit(sparse.vstack([differences, differences]), first_won, sample_weight=votes.counts.T.ravel())
     return dict(zip(names.tolist(), special.softmax(regression.coef_[0]).tolist(), strict=True))
 

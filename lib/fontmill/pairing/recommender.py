@@ -101,7 +101,7 @@ class Recommender:
             for rank, (face, score, reason) in enumerate(found, 1)
         ]
 
-    def table(self, task: str, direction: str, selection: Selection, top: int) -> "pa.Table":
+    def table(self, task: str, direction: str, selection: Selection, top: int) -> pa.Table:
         """The default method's rows of `pair_recommendations`, for every face of the catalogue."""
         from fontmill.pairing.tables import lists_table
 

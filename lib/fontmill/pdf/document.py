@@ -113,7 +113,7 @@ def _page_batches(document: mupdf.PdfDocument, page_count: int) -> Iterator[Page
         for number in range(page_count * index // count, page_count * (index + 1) // count):
             try:
                 batch.add(mupdf.fz_load_page(document.super(), number), number)
-            except (mupdf.FzErrorFormat, mupdf.FzErrorSyntax, mupdf.FzErrorArgument, mupdf.FzErrorLimit):
+            except mupdf.FzErrorFormat, mupdf.FzErrorSyntax, mupdf.FzErrorArgument, mupdf.FzErrorLimit:
                 continue
         if batch.pages:
             yield batch

@@ -51,7 +51,7 @@ class Lines(NamedTuple):
     text_start: np.ndarray
     text_end: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Lines":
+    def take(self, rows: np.ndarray) -> Lines:
         return Lines(*(column[rows] for column in self))
 
 

@@ -39,7 +39,7 @@ def check_memory_layout() -> None:
                 f"PyMuPDF {pymupdf.__version__} (MuPDF {pymupdf.mupdf_version}) on {platform.machine()} lays out "
                 f"{structure} differently from the build that fontmill reads, so no PDF was parsed. Install the "
                 "official wheel of the version that fontmill requires, on a 64-bit machine: "
-                "pip install --force-reinstall 'pymupdf>=2.2,<2.3'"
+                "pip install --force-reinstall 'pymupdf>=2.3,<2.4'"
             )
 
 

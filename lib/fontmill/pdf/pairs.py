@@ -91,7 +91,9 @@ def _best_of_each_page(layout: Layout, partner: np.ndarray, confidence: np.ndarr
     )
     kept = kept[np.lexsort((-confidence[kept], -layout.blocks.size[layout.candidates[kept]].round(1), page[kept]))]
     best = kept[np.diff(page[kept], prepend=-1) > 0]
-    return list(map(Match, layout.candidates[best].tolist(), partner[best].tolist(), confidence[best].tolist()))
+    return list(
+        map(Match, layout.candidates[best].tolist(), partner[best].tolist(), confidence[best].tolist(), strict=True)
+    )
 
 
 def body_pair(layout: Layout, paragraphs: Paragraphs, match: Match) -> HeaderBodyPair:

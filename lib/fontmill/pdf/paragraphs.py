@@ -38,7 +38,7 @@ class Paragraphs:
         self._blocks, self._style = blocks, style[prose]
         self._page_starts = lines.page[prose].searchsorted(np.arange(len(layout.pages) + 1)).tolist()
         self._colour, self._length = lines.colour[prose], (lines.text_end - lines.text_start)[prose]
-        self._leading = np.append(leading * is_wrapped, 0)[prose]
+        self._leading = np.pad(leading * is_wrapped, (0, 1))[prose]
 
     def setting(self, body: int) -> BodySetting:
         """Of the prose that shares this block's page and style."""

@@ -100,7 +100,7 @@ def _cff_name(head: bytes) -> str:
     """The first entry of the Name INDEX, which follows the header."""
     try:
         count, width = struct.unpack_from(">HB", head, head[2])
-    except (struct.error, IndexError):
+    except struct.error, IndexError:
         return ""
     offsets = head[2] + 3
     end = int.from_bytes(head[offsets + width : offsets + 2 * width])

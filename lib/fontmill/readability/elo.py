@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
 
-Font = TypeVar("Font")
 START = 1500.0
 K = 64
 
 
-def elo_ratings(matches: Iterable[tuple[Font, Font]]) -> dict[Font, float]:
+def elo_ratings[Font](matches: Iterable[tuple[Font, Font]]) -> dict[Font, float]:
     """Each font's rating after one reader's (winner, loser) matches, in the order in which they were played."""
     ratings: dict[Font, float] = defaultdict(lambda: START)
     for winner, loser in matches:

@@ -47,7 +47,7 @@ class FontMart:
     scale: Scaler
 
     @cached_property
-    def booster(self) -> "Booster":
+    def booster(self) -> Booster:
         require_lightgbm()
         import lightgbm  # takes a second, which `suggest` is spared when the default is a ridge
 

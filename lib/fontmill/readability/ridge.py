@@ -22,7 +22,7 @@ class Scaler:
     high: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Scaler":
+    def of(cls, values: Floats) -> Scaler:
         known = np.where(np.isnan(values).all(axis=0), 0, values)
         spread = np.nanstd(known, axis=0)
         spread[spread < 1e-9] = 1

@@ -56,7 +56,7 @@ def list_index(uri: str, root: str) -> Iterator[Location]:
             offset, length = int(row["offset"]), int(row["length"])
             if offset < 0 or length <= 0 or ".." in name.split("/"):
                 raise ValueError
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except KeyError, TypeError, ValueError, AttributeError:
             reason = "The row lacks a valid URL, file, offset or length"
             yield Location(f"{uri}#{number}", LocationOutcome.DAMAGED, reason)
             continue

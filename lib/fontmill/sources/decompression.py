@@ -4,22 +4,17 @@ import bz2
 import copy
 import gzip
 import lzma
-import sys
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from typing import IO
 
 import brotli
 
 from fontmill.sources.kinds import GZIP
 from fontmill.sources.streams import CHUNK_BYTES, chunks_of, peek, stream_of
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, brotli.error, zstd.ZstdError),

@@ -41,4 +41,4 @@ def to_arrow(rows: Iterable[tuple], schema: pa.Schema = LOCATION_SCHEMA) -> pa.T
 
 
 def from_arrow(table: pa.Table | pa.RecordBatch) -> list[Location]:
-    return list(map(Location, *(table[name].to_pylist() for name in Location._fields)))
+    return list(map(Location, *(table[name].to_pylist() for name in Location._fields), strict=True))

@@ -101,7 +101,7 @@ def parse_retry_after(value: str) -> float | None:
 
 
 @lru_cache(maxsize=1)
-def _pool(pid: int) -> "PoolManager":
+def _pool(pid: int) -> PoolManager:
     """Keyed by process, because a forked child must not share its parent's connections."""
     from urllib3 import PoolManager
 

@@ -59,7 +59,7 @@ class AnswerLog:
         try:  # a whole answer whose line lacks its end, as an editor may leave it, is kept
             msgspec.json.decode(data[self._size :], type=Answer)
             self._size = len(data) + self._file.write(b"\n")
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        except msgspec.DecodeError, UnicodeDecodeError:
             self._file.truncate(self._size)
 
     def append(self, answer: Answer) -> None:

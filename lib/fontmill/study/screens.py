@@ -2,13 +2,12 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from random import Random
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from fontmill.errors import FontmillError
 
-Item = TypeVar("Item")
 Values = dict[str, Any]
 """By question: what was typed, the chosen option's value, or a ranking's list of values."""
 
@@ -74,9 +73,9 @@ class Screen(Struct):
         return shown | {"samples": samples(self), "questions": questions}
 
 
-Screens = Generator[Screen, Values, None]
+Screens = Generator[Screen, Values]
 """One participant's screens. Each `yield` returns their answers to that screen."""
 
 
-def shuffled(items: Sequence[Item], random: Random) -> list[Item]:
+def shuffled[Item](items: Sequence[Item], random: Random) -> list[Item]:
     return random.sample(items, len(items))

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from aiohttp import web
@@ -20,7 +19,6 @@ from fontmill.study.answers import AnswerLog, read_answers
 from fontmill.study.folder import PAGES, read_plan
 from fontmill.study.participants import Participants, Reply, Visit
 
-Body = TypeVar("Body", bound=Visit)
 MAX_BODY_BYTES = 16_384
 BODY_SECONDS = 10
 WINDOW_SECONDS = 10
@@ -93,7 +91,7 @@ def application(folder: Path, log: AnswerLog, names: Collection[str], rate: int)
     return app
 
 
-async def _body(request: web.Request, kind: type[Body]) -> Body:
+async def _body[Body: Visit](request: web.Request, kind: type[Body]) -> Body:
     # A browser sends JSON to another site only after a preflight request, which this server never grants.
     if request.content_type != "application/json":
         raise web.HTTPUnsupportedMediaType

@@ -188,3 +188,16 @@ def test_a_lake_in_a_folder_of_the_users_own_leaves_their_files_alone(fontmill, 
     assert ask(fontmill, "SELECT document_id FROM documents") == [(digest(pdfs[0]),)]
     fontmill("prune", "--abandoned-after", "0", "--erase-excluded")
     assert {name: (tmp_path / "lake" / name).read_bytes() for name in own} == own
+
+
+def test_a_corpus_is_the_same_in_one_partition_as_in_many(make_run, documents, tmp_path, monkeypatch):
+    (tmp_path / "fonts").mkdir()
+    (tmp_path / "fonts/fira.ttf").write_bytes(pymupdf_fonts.myfont("figo"))
+    built = []
+    for few in (1000, 0):
+        monkeypatch.setattr("fontmill_jobs.spark.session.FEW_DOCUMENTS", few)
+        run = make_run({"lake": str(tmp_path / f"lake-{few}")})
+        add_sources(run.lake, [str(documents)], [str(tmp_path / "fonts")])
+        run_job(run, "rebuild_corpus")
+        built.append(contents(run.lake))
+    assert built[0] == built[1] and all(built[0].values())

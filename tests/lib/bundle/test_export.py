@@ -9,7 +9,7 @@ import pytest
 
 from fontmill.api import open_bundle, open_lake
 from fontmill.bundle import terms
-from fontmill.bundle.export import export
+from fontmill.bundle.export import SCRATCH_PREFIX, export
 from fontmill.errors import FontmillError
 from fontmill.readability.recommender import Reader
 
@@ -99,6 +99,17 @@ def test_an_export_replaces_only_an_earlier_export_and_only_once_it_is_whole(fon
         assert f"holds {name}" in fontmill("export", out, status=1).err
         (out / name).unlink()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["lake", "out"]
+
+
+def test_an_export_writes_nothing_beside_its_folder_and_clears_what_a_killed_one_left(tmp_path):
+    left = tmp_path / "volume" / f"{SCRATCH_PREFIX}1" / "new"
+    left.mkdir(parents=True)
+    (left / "README.md").write_text("half")
+    (tmp_path / "volume/lost+found").mkdir()
+    os.utime(tmp_path, ns=(0, 0))
+    export(open_bundle(), tmp_path / "volume", only=LICENSED, top=1, compact=True)
+    assert tmp_path.stat().st_mtime_ns == 0
+    assert not left.parent.exists() and (tmp_path / "volume/lost+found").exists()
 
 
 def test_a_bundle_that_is_missing_newer_or_damaged_is_refused_with_the_cause(tmp_path):

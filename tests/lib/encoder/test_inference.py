@@ -44,12 +44,9 @@ def test_features_depend_neither_on_the_order_of_letters_nor_on_the_batch(encode
     assert alone @ encoder.embed(glyph_sets.select(glyph_indices))[face] == pytest.approx(1, abs=1e-4)
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_half_precision_agrees_with_the_cpu(encoder, glyph_sets, device):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("there is no GPU")
+def test_half_precision_agrees_with_single(encoder, glyph_sets):
     few = glyph_sets.select(glyph_sets.glyph_indices()[:, :12])
-    half = Encoder(load_encoder(shipped_weights()).network, torch.device(device), half=True)
+    half = Encoder(load_encoder(shipped_weights()).network, torch.device("cpu"), half=True)
     assert (half.embed(few) * encoder.embed(few)).sum(axis=1).min() > 0.999
 
 

@@ -105,3 +105,11 @@ def test_the_device_setting_is_obeyed(bert, monkeypatch):
     on_cpu = embed(bert, TEXTS, "cpu", use_onnx=False)
     monkeypatch.setattr("fontmill.devices._cuda_problem", lambda: "the card is too old")
     np.testing.assert_array_equal(embed(bert, TEXTS, "auto", use_onnx=False), on_cpu)
+
+
+def test_a_real_gpu_gives_the_cpu_s_embeddings(bert):
+    import torch
+
+    if not torch.cuda.is_available():
+        pytest.skip("there is no GPU")
+    np.testing.assert_allclose(embed(bert, TEXTS, "cuda"), embed(bert, TEXTS, "cpu"), atol=1e-4)

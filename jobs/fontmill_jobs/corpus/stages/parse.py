@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
 import msgspec
 from pyspark.sql import DataFrame
@@ -27,6 +28,7 @@ from fontmill_jobs.corpus.stages.crawl import Crawled
 from fontmill_jobs.corpus.summary import summarise_files
 from fontmill_jobs.corpus.turnover import NO_TURNOVER, record_turnover
 from fontmill_jobs.run import Run
+from fontmill_jobs.spark.session import fit_shuffles
 from fontmill_jobs.staleness import Unchanged, digest, is_intact, stop_if_unchanged
 from fontmill_schemas.corpus.fonts import FONT_FILES
 from fontmill_schemas.facts import CorpusFacts
@@ -64,6 +66,8 @@ def _parse_and_record(run: Run, draft: Draft, crawled: Crawled, excluded: Exclud
     if not (run.retry_failed or run.reread) and (contents := last.contents()):
         stop_if_same_contents(run, draft, crawled, contents)
 
+    if not run.is_resumable:  # the gates will run in this process, and Java is still warming up
+        import_module("fontmill_jobs.gate.checkpoint")
     with _parse(run, draft, pdfs, fonts, exclusions) as resolved:
         note_listed(run, excluded, pdfs.excluded_members)  # only parsing shows what a portfolio holds
         if excluded.exclusions.digests == exclusions.digests:
@@ -84,7 +88,7 @@ def last_listing(run: Run, exclusions: Exclusions, pdfs: Listing, fonts: Listing
 def _list(run: Run, draft: Draft, crawled: Crawled, exclusions: Exclusions) -> tuple[Listing, Listing]:
     registry = crawled.registry
     sources = registry.documents + registry.fonts
-    run.spark  # noqa: B018  # started here, so that it is not timed as listing
+    run.spark_context  # noqa: B018  # started here, so that it is not timed as listing
     with draft.timed("list"), run.progress.stage("Listing sources"):
         pdfs = list_sources(run, draft.scratch("pdfs"), crawled.to_list, PDF_SUFFIXES, exclusions)
         fonts = list_sources(run, draft.scratch("fonts"), registry.fonts, FONT_SUFFIXES, exclusions)
@@ -107,6 +111,7 @@ def _parse(run: Run, draft: Draft, pdfs: Listing, fonts: Listing, exclusions: Ex
         parses.append(parse_listed(run, fonts, font_shards(store), of_fonts, exclusions, "font files"))
     with ExitStack() as cached:
         with draft.timed("parse"):
+            fit_shuffles(run.spark, pdfs.rows + fonts.rows)
             resolved = [cached.enter_context(parse) for parse in parses]
         parsed = pdfs.parsed + fonts.parsed
         draft.manifest.metrics |= {"parse.files": parsed["files"], "parse.megabytes": round(parsed["weight"] / 1e6, 1)}

@@ -63,7 +63,7 @@ def _fit_role(traits: Traits, partners: Indices, models: Indices) -> Floats:
     everyone = traits.spread(MAX_FAMILIES)
     is_partner = np.repeat([True, False], [len(partners), len(everyone)])
     inputs = _role_inputs(traits, np.append(partners, everyone), models).astype(np.float64)
-    regression = LogisticRegression(C=1 / ROLE_PENALTY, max_iter=500).fit(inputs, is_partner)
+    regression = LogisticRegression(alpha=ROLE_PENALTY, max_iter=500).fit(inputs, is_partner)
     return np.append(regression.coef_, regression.intercept_ - np.log(len(partners) / len(everyone))).astype(np.float32)
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +12,7 @@ from fontmill.pairing.blend.tallies import Tallies
 from fontmill.pairing.evidence import Evidence, Kind
 from fontmill_schemas.corpus.columns import TASKS
 
-Counts: TypeAlias = sparse.csr_array
+type Counts = sparse.csr_array
 
 DAMPING = 0.25
 """A source's votes beyond one count by this power."""

@@ -29,7 +29,7 @@ class Examples:
     """Each example's factor in the hinge loss."""
 
     @classmethod
-    def of(cls, catalogue: Catalogue, pairs: Pairs, seed: int, max_pairs: int) -> "Examples":
+    def of(cls, catalogue: Catalogue, pairs: Pairs, seed: int, max_pairs: int) -> Examples:
         """From a random sample of the pairs, if there are more than `max_pairs`."""
         random, pairs = np.random.default_rng(seed), pairs.among(catalogue.has_features)
         sample = pairs.where(random.choice(len(pairs), max_pairs, replace=False)) if len(pairs) > max_pairs else pairs

@@ -31,7 +31,7 @@ class Method(ABC):
     """An earlier method whose hyperparameters this one takes, in place of a search of its own."""
 
     @classmethod
-    def tune(cls, validation: "Validation") -> Parameters:
+    def tune(cls, validation: Validation) -> Parameters:
         """Chooses the hyperparameters that `fit` will be given."""
         return {}
 

@@ -10,5 +10,5 @@ class Popularity(Method):
     zero_is_no_match = True
 
     def score(self, queries: Indices, candidates: Indices) -> Floats:
-        shares = self.pairs.partner_totals[candidates] / max(1, self.pairs.counts.sum())
+        shares = self.pairs.partner_totals[candidates] / max(1.0, float(self.pairs.counts.sum()))
         return np.tile(shares, (len(queries), 1))
