@@ -33,6 +33,12 @@ COMMANDS = (
     "suggest --text 'Summer sale'",
     "suggest --age 60",
     "suggest --text 'Summer sale' --age 60",
+    "similar {header}",
+    "similar {header} --same-widths",
+    "export exported",
+    "run --dry-run",
+    "catalog --dialect athena",
+    "status --format json",
     "sql 'SELECT count(*) FROM header_body_pairs'",
     "sql 'FROM header_body_pairs' --output pairs.csv",
     "sql --tables",
@@ -52,6 +58,8 @@ CALLS = (
     "lake.pairing().suggest({header!r})",
     "lake.text().voted(['Summer sale'])",
     "lake.readability()",
+    "lake.similar({header!r})",
+    "open_bundle('exported').pairing().suggest({header!r})",
 )
 DAGS = """
 import sys, time
@@ -93,7 +101,7 @@ def measure(folder: Path, args: argparse.Namespace, every: int):
         arguments = [word.format(**names) for word in shlex.split(command)]
         yield f"fontmill {command}", timed(folder, "-m", "fontmill_jobs", *arguments)[0]
     for call in CALLS:
-        script = f"from fontmill.api import open_lake; lake = open_lake(); {call.format(**names)}"
+        script = f"from fontmill.api import open_bundle, open_lake; lake = open_lake(); {call.format(**names)}"
         yield call, timed(folder, "-c", script)[0]
     for line in timed(folder, "-c", DAGS.format(**names))[1].splitlines():
         if line.startswith("DAG "):

@@ -3,15 +3,11 @@
 import threading
 from contextlib import contextmanager, suppress
 
-import numpy as np
 import psutil
 
 
 class Memory(dict):
     """Megabytes over time: of the `driver` and its JVM together, and of the largest Python `worker` or child."""
-
-    def by_quarter(self, kind):
-        return [int(part.max(initial=0)) for part in np.array_split(self[kind], 4)]
 
     @property
     def peaks(self):

@@ -4,13 +4,14 @@ import json
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from fontmill.api import open_lake
-from fontmill.bundle.export import export
+from fontmill.bundle.terms import terms as write_terms
 from fontmill.errors import FontmillError
 from fontmill.fonts.names import describe
 from fontmill.lake.lake import Lake
@@ -231,6 +232,7 @@ def test_later_runs_keep_to_a_users_list_until_told_otherwise(lake, make_run, tm
 
 def test_the_terms_of_an_export_name_the_corpus_if_it_taught_a_task_that_the_list_lacks(lake, make_run, tmp_path):
     train_pairing(make_run({"pairing.pairs": write_list(tmp_path / "mine.csv", NAMED_PAIRS)}))
-    export(open_lake(lake.store.root), tmp_path / "out", top=1, compact=True)
-    terms = (tmp_path / "out/bundle/TERMS.md").read_text()
+    version = lake.require("pairing")
+    contents = SimpleNamespace(document_count=100)
+    terms = write_terms(SimpleNamespace(versions={"pairing": version}, version=lambda _: version, contents=contents))
     assert "a list of pairs that its trainer supplied" in terms and "which fonts are used together in" in terms

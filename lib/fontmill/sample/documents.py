@@ -117,5 +117,9 @@ def _width(font: pymupdf.Font, text: str) -> float:
 def _scan(original: bytes) -> bytes:
     with pymupdf.open(stream=original) as source, pymupdf.open() as document:
         page = document.new_page(-1, source[0].rect.width, source[0].rect.height)
-        page.insert_image(page.rect, pixmap=source[0].get_pixmap(dpi=100, colorspace="gray"))
-        return document.tobytes(deflate=True, no_new_id=True)
+        image = page.insert_image(page.rect, pixmap=source[0].get_pixmap(dpi=100, colorspace="gray"))
+        # PyMuPDF gives the image a random name, and the sample must have the same bytes each time.
+        document.xref_set_key(page.xref, "Resources", f"<</XObject<</Scan {image} 0 R>>>>")
+        drawing = f"{page.rect.width} 0 0 {page.rect.height} 0 0 cm /Scan Do"
+        document.update_stream(page.get_contents()[0], drawing.encode())
+        return document.tobytes(garbage=2, deflate=True, no_new_id=True)

@@ -74,7 +74,7 @@ class ThemeModel:
         """A text's nearest themes and `NO_THEME`, each with its share."""
         nearest = np.argsort(-similarities, kind="stable")[:THEMES_PER_TEXT]
         nearest = nearest[similarities[nearest] > 0]
-        logits = np.append(similarities[nearest], NO_THEME_SIMILARITY) / TEMPERATURE
+        logits = np.array([*similarities[nearest].tolist(), NO_THEME_SIMILARITY]) / TEMPERATURE
         shares = np.exp(logits - logits.max())
         themes = [*(self.themes[theme] for theme in nearest), NO_THEME]
         return [each for each in zip(themes, (shares / shares.sum()).tolist(), strict=True) if each[1] >= MIN_SHARE]

@@ -42,7 +42,7 @@ def test_with_no_lake_a_header_gets_bodies_and_the_answer_says_where_it_is_from(
 
 
 def test_an_empty_answer_in_csv_has_the_header_of_a_full_one(fontmill):
-    full, empty = (fontmill("similar", font, "--same-widths", "--format", "csv").out for font in ("Arial", "Lobster"))
+    full, empty = (fontmill("similar", font, "--same-widths", "--format", "csv").out for font in ("Arial", "Pacifico"))
     assert empty.splitlines() == full.splitlines()[:1]
 
 
