@@ -39,8 +39,10 @@ def bare_job(source: Path, *flags: str) -> tuple[float, float]:
 
 
 def link(paths: list[Path], corpus: Path, source: Path) -> Path:
+    """Without colons, since Hadoop can't read a file that has one in its name."""
     for path in paths:
-        (target := source / path.relative_to(corpus)).parent.mkdir(parents=True, exist_ok=True)
+        target = source / str(path.relative_to(corpus)).replace(":", "-")
+        target.parent.mkdir(parents=True, exist_ok=True)
         target.symlink_to(path)
     return source
 

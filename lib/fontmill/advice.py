@@ -95,7 +95,7 @@ class Adviser:
         return [_paired("header", each)._replace(body_font=each.query_font) for each in self._suggest(None, body)]
 
     def _bodies(self, header: str, reader: Reader | None) -> list[Advice]:
-        """The reader's gains reorder them only if the reader model has a sure gain on fonts that it has not seen."""
+        """The reader's gains reorder them only if the reader model has a significant gain on unseen fonts."""
         bodies = [_paired("body", each)._replace(header_font=each.query_font) for each in self._suggest(header, None)]
         if reader is None or not self._has_study:
             return bodies
@@ -108,7 +108,9 @@ class Adviser:
         if any(body.wpm_gain is None for body in bodies):
             self.notes["A body with no wpm_gain lies outside the study's range, or lacks letters."] = None
         if not self._note_gain("unseen_font", "by measurements alone"):
-            self.notes["The bodies keep the pairing model's order, since the reader model has no sure gain."] = None
+            self.notes["The bodies keep the pairing model's order, since the reader model has no significant gain."] = (
+                None
+            )
             return bodies
         bodies.sort(key=lambda body: -(body.wpm_gain or 0))
         return [body._replace(rank=rank) for rank, body in enumerate(bodies, 1)]

@@ -120,6 +120,8 @@ def _report(draft: Draft, study: Study, default: str, evaluation: Evaluation) ->
     # Both only warn: a study with no effect is a finding, and one control in forty shows a gain by chance.
     check = partial(Check, schema.READABILITY_SCORES.name, severity="warn")
     draft.manifest.checks += [
-        check("the default surely beats a random font", gain.low, low=0, advice="This study shows no clear gain."),
-        check("shuffled speeds show no sure gain", control.low, high=0, advice="Raise readability.repeats."),
+        check(
+            "the default significantly beats a random font", gain.low, low=0, advice="This study shows no clear gain."
+        ),
+        check("shuffled speeds show no significant gain", control.low, high=0, advice="Raise readability.repeats."),
     ]

@@ -99,7 +99,7 @@ def _checks(run: Run, row: dict[str, Any]) -> list[Check]:
     return [
         Check(
             TEXT_SCORES.name,
-            f"{what} is not surely above 0",
+            f"{what} is not significantly above 0",
             row["gain_low"],
             high=LOSS_MARGIN,
             severity="warn" if run.accept_change else "fail",
@@ -107,7 +107,7 @@ def _checks(run: Run, row: dict[str, Any]) -> list[Check]:
         ),
         Check(
             TEXT_SCORES.name,
-            f"{what} is surely below 0",
+            f"{what} is significantly below 0",
             row["gain_high"],
             high=-1e-6,
             severity="warn",

@@ -22,7 +22,7 @@ MIN_READERS = 20
 MAX_THREADS = 4
 CROSS_VALIDATION_WIDENING = 2**0.5
 """Two readers who agree by chance each help to predict the other, which doubles the variance of a held-out gain.
-Without this, one study in twelve would show a sure gain where fonts make no difference."""
+Without this, one study in twelve would show a significant gain where fonts make no difference."""
 
 
 class Evaluation(NamedTuple):

@@ -46,7 +46,7 @@ def pairing_conclusion(scores: Row, metrics: dict[str, float]) -> str | None:
     if best["method"] == "popularity":
         sentences = [f"No method pairs better than plain popularity, whose {found}."]
     else:
-        lead = "surely above" if best["is_sure_gain"] else "which is not surely above"
+        lead = "significantly above" if best["is_sure_gain"] else "which is not significantly above"
         sentences = [
             f"{_name(best)} is the best pairing method. Its {found}, {lead} popularity’s {best['baseline']:.0%}."
         ]
@@ -80,7 +80,13 @@ def _against(methods: Row, method: str, baseline: str, metric: str) -> str | Non
         return None
     low = own["low"] - other["high"] if own["gain_low"] is None else own["gain_low"]
     high = own["high"] - other["low"] if own["gain_high"] is None else own["gain_high"]
-    verdict = "surely beats" if low > 0 else "is surely worse than" if high < 0 else "has no sure gain over"
+    verdict = (
+        "significantly beats"
+        if low > 0
+        else "is significantly worse than"
+        if high < 0
+        else "has no significant gain over"
+    )
     name = "the majority’s choice" if baseline == "majority" else baseline
     return f"{verdict} {name} ({own['value']:.0f}% against {other['value']:.0f}%)"
 
@@ -89,7 +95,9 @@ def reader_conclusion(gains: Row, readers: int) -> str | None:
     """`gains` are by method and baseline."""
     if not (gain := gains.get("default", {}).get("random")):
         return None
-    verdict = "a sure gain" if gain["low"] > 0 else "a sure loss" if gain["high"] < 0 else "no sure gain"
+    verdict = (
+        "a significant gain" if gain["low"] > 0 else "a significant loss" if gain["high"] < 0 else "no significant gain"
+    )
     value, low, high = (f"{gain[end]:+.1f}".replace("-", "−") for end in ("value", "low", "high"))
     return (
         f"The reader model has {verdict} against a random font: {value} words a minute "

@@ -85,7 +85,7 @@ def test_the_models_section_opens_with_its_conclusions_and_explains_each_method(
     pairing, *_, reader = page.texts("#models .lede")
     assert pairing.startswith("Blend is the best")
     assert "40 headers" in pairing
-    assert "no sure gain" in reader
+    assert "no significant gain" in reader
     assert page.texts("#ranking > :first-child .overlap")[:3] == ["Shared", "6.2", "2.5"]
     meanings = page.texts("#ranking > :first-child .meaning")
     assert len(list(filter(None, meanings))) >= 8

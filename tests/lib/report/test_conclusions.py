@@ -24,9 +24,9 @@ def scored(gain=None, **recalls):
 @pytest.mark.parametrize(
     ("scores", "said"),
     [
-        (scored(blend=0.5, popularity=0.2), ["Blend is the best", "50%", "used, surely above popularity’s 20%"]),
-        (scored(blend=0.25, popularity=0.2), ["not surely above"]),
-        (scored(0.05, blend=0.25, popularity=0.2), ["used, surely above"]),
+        (scored(blend=0.5, popularity=0.2), ["Blend is the best", "50%", "used, significantly above popularity’s 20%"]),
+        (scored(blend=0.25, popularity=0.2), ["not significantly above"]),
+        (scored(0.05, blend=0.25, popularity=0.2), ["used, significantly above"]),
         (scored(blend=0.2, popularity=0.2), ["No method pairs better"]),
         (scored(asml=0.6, blend=0.3, popularity=0.2), ["ASML is the best", "The default, Blend, has 30%"]),
     ],
@@ -42,12 +42,16 @@ def test_a_test_that_every_method_passes_names_no_winner():
     assert "too few bodies" in pairing_conclusion({"header": scored(blend=1, popularity=1)}, {})
 
 
-@pytest.mark.parametrize(("gain", "verdict"), [(9, "a sure gain"), (3, "no sure gain"), (-9, "a sure loss")])
+@pytest.mark.parametrize(
+    ("gain", "verdict"), [(9, "a significant gain"), (3, "no significant gain"), (-9, "a significant loss")]
+)
 def test_the_reader_models_gain_is_sure_only_if_its_interval_says_so(gain, verdict):
     assert f"has {verdict} against" in reader_conclusion({"default": {"random": score(gain, 5)}}, 252)
 
 
-@pytest.mark.parametrize(("gain", "verdict"), [(4, "surely beats"), (1, "no sure gain"), (-4, "surely worse")])
+@pytest.mark.parametrize(
+    ("gain", "verdict"), [(4, "significantly beats"), (1, "no significant gain"), (-4, "significantly worse")]
+)
 def test_a_text_model_is_judged_by_its_paired_gain(gain, verdict):
     own = score(40 + gain, 10, gain_low=gain - 2, gain_high=gain + 2)
     methods = {"catalogue": {"recall_at_10": own}, "popularity": {"recall_at_10": score(40, 10)}}
