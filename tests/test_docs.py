@@ -19,7 +19,7 @@ def examples(language):
 def test_the_queries_and_the_python_example(run, tmp_path, monkeypatch):
     run_job(run, "train_pairing")
     monkeypatch.chdir(tmp_path)
-    assert len(examples("sql")) == 16
+    assert len(examples("sql")) == 18
     queries = [query.replace("'InDesign'", "'Programming library'") for query in examples("sql")]  # the sample's
     assert [query for query in queries if not open_lake().sql(query).num_rows] == []
     names = {}

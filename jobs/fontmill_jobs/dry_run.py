@@ -40,7 +40,7 @@ def forecast(run: Run, jobs: Sequence[Job]) -> tuple[Survey, list[Forecast]]:
     if corpus.action == "fail":
         raise FontmillError(corpus.why)
     if corpus.action == "build" and not corpus.why:
-        changes = "there are files to parse" if survey.new_files else "its sources or settings have changed"
+        changes = "there are files to parse" if survey.new_files else "its sources or settings may have changed"
         corpus = corpus._replace(why="if the crawl finds a change" if survey.web and not survey.new_files else changes)
     registry = read_registry(lake.store)
     is_sample = not (registry.documents or registry.fonts)

@@ -40,9 +40,10 @@ class Recommenders(ABC):
         return Recommender(self.version("pairing"), self.library("pairing"))
 
     def text(self) -> TextRecommender:
+        version = self.version("text")  # first, since an export without it lacks the libraries below too
         from fontmill.text.recommender import TextRecommender
 
-        return TextRecommender(self.version("text"), lambda: self.library("text"))
+        return TextRecommender(version, lambda: self.library("text"))
 
     def readability(self) -> ReaderRecommender:
         from fontmill.readability.recommender import ReaderRecommender

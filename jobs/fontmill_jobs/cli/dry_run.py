@@ -24,6 +24,10 @@ def print_forecast(run: Run, jobs: Sequence[Job]) -> None:
         steps.append(
             ("parse", estimates.parsing(), ", and ".join(parts + ["what the crawl brings"] * bool(survey.web)))
         )
+        if lost := "; ".join(f"{n:,} fewer files in {source}" for source, n in survey.lost.items()):
+            steps.append(("lose", 0, f"{lost} than last time"))
+        if survey.excluded:
+            steps.append(("exclude", 0, f"{survey.excluded:,} of those files, and any copies of them"))
     for dataset, action, why in datasets:
         first_sentence = why.partition(". ")[0].rstrip(".")
         steps.append((f"{action} {dataset}", estimates.building(dataset) if action == "build" else 0, first_sentence))
@@ -31,7 +35,7 @@ def print_forecast(run: Run, jobs: Sequence[Job]) -> None:
     print_rows(("would", "about", "detail"), rows)
     total = _roughly(START_SECONDS + sum(seconds for _, seconds, _ in steps))
     unknown = ", and more if the crawl finds much that is new" * bool(survey.web)
-    print(f"\nThe run would take about {total}{unknown}. Nothing was written to the lake.")
+    print(f"\nThe run would take about {total} with its start{unknown}. Nothing was written to the lake.")
     if failures := [each.why for each in datasets if each.action == "fail"]:
         raise FontmillError("\n".join(failures))
 

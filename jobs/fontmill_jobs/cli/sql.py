@@ -12,6 +12,7 @@ from fontmill_jobs.settings import Settings
 
 if TYPE_CHECKING:
     import duckdb
+    import pyarrow
 
 BATCH_ROWS = 10_000
 
@@ -78,7 +79,13 @@ def execute(args: argparse.Namespace, settings: Settings) -> None:
 
 def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple]:
     for batch in result.to_arrow_reader(BATCH_ROWS):
-        yield from zip(*(column.to_pylist(maps_as_pydicts="lossy") for column in batch.columns), strict=True)
+        yield from zip(*map(_values, batch.columns), strict=True)
+
+
+def _values(column: pyarrow.Array) -> list:
+    if column.type == "float32":  # by way of its shortest text, or 11.04 would become 11.039999961853027
+        column = column.cast("string").cast("float64")
+    return column.to_pylist(maps_as_pydicts="lossy")
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -26,6 +26,7 @@ from fontmill_jobs.corpus.stages.crawl import read_sources
 from fontmill_jobs.corpus.stages.parse import last_listing, stop_if_same_contents
 from fontmill_jobs.run import Run
 from fontmill_jobs.staleness import WouldBuild
+from fontmill_schemas.facts import CorpusFacts
 
 TOTALS = f"SELECT count(*), coalesce(sum(least(greatest(size, {FILE_WEIGHT[0]}), {FILE_WEIGHT[1]})), 0)"
 CRAWLED_EARLIER = f"{TOTALS} FROM (SELECT size_bytes AS size FROM documents WHERE uri LIKE 'http%')"
@@ -44,6 +45,10 @@ class Survey:
     """The sources to crawl. For a list of URLs, how many it has on each host."""
     found: Counter[str] = field(default_factory=Counter)
     """The files under each of the other sources."""
+    lost: Counter[str] = field(default_factory=Counter)
+    """How many fewer each has than it had for the latest version."""
+    excluded: int = 0
+    """Files that the exclusions name. Their copies are known only once they are read."""
     new_files: int = 0
     new_weight: int = 0
     """In bytes, as `parsing` weighs them."""
@@ -60,13 +65,17 @@ class Survey:
         pdfs = list_sources(run, draft.scratch("pdfs"), tasks, PDF_SUFFIXES, exclusions)
         fonts = list_sources(run, draft.scratch("fonts"), crawled.registry.fonts, FONT_SUFFIXES, exclusions)
         self.found.update({source_of(task): count for task, count in (pdfs.found | fonts.found).items()})
+        self.excluded = len(pdfs.excluded) + len(fonts.excluded)
+        if latest := run.lake.latest("corpus"):
+            before = latest.facts(CorpusFacts).files
+            self.lost = Counter({each: before.get(each, 0) for each in stored + crawled.registry.fonts}) - self.found
         self._count_unparsed(run, pdfs, shards := document_shards(store, run.settings.detect))
         self._count_unparsed(run, fonts, font_shards(store))
         if not self.web:
             require_files(run, sources + crawled.registry.fonts, pdfs, fonts)
             if not self.new_files and (contents := last_listing(run, exclusions, pdfs, fonts).contents()):
                 stop_if_same_contents(run, draft, crawled, contents)
-        elif (run.force or not shards.keys()) and (latest := run.lake.latest("corpus")):
+        elif (run.force or not shards.keys()) and latest:
             with connect() as db:
                 attach(db, latest, "documents")
                 [(files, weight)] = db.sql(CRAWLED_EARLIER).fetchall()

@@ -36,7 +36,7 @@ def check_change(run: Run, draft: Draft, previous: Version | None, table: Table)
         rows,
         low=least_allowed(before, max_shrink),
         severity=severity,
-        advice=ACCEPT_ADVICE if severity == "fail" else "",
+        advice=f"Is an input missing? {ACCEPT_ADVICE}" if severity == "fail" else "",
         origin="table",
     )
 

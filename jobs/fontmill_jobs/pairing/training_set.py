@@ -90,7 +90,7 @@ def choose_evidence(
         given = Evidence.listed(listed)
         found |= dict.fromkeys(TASKS, mined + given) if settings.with_corpus else dict.fromkeys(listed, given)
         origin = f"From the list {Path(settings.pairs).name}{' and the corpus' * settings.with_corpus}."
-        notes.append(f"{origin} Later runs use it too, until you run `fontmill train pairing --from-corpus`.")
+        notes.append(f"{origin} Once published, it is used until you run `fontmill train pairing --from-corpus`.")
     lacks = {task: shortage(catalogue, evidence.pairs(task, len(catalogue))) for task, evidence in found.items()}
     for task in TASKS if listed else ():
         if task not in listed:

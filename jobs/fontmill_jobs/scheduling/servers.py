@@ -41,7 +41,7 @@ def serve(settings: Settings, port: int) -> None:
             server = stack.enter_context(subprocess.Popen([*airflow, *command], stdout=log, stderr=log))
             stack.callback(server.terminate)
             names[server.pid] = command[0]
-        print(f"Airflow is starting at http://127.0.0.1:{port}, and Ctrl-C stops it. Unpause the DAGs there.")
+        print(f"Airflow is starting at http://127.0.0.1:{port}, and Ctrl-C stops it. Unpause rebuild_corpus there.")
         print(f"Log in as admin, with the password in {passwords}", flush=True)
         try:
             ended, _ = os.wait()

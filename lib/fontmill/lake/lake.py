@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from os import PathLike, fspath
 from typing import Any
 
@@ -12,7 +13,7 @@ from fontmill.errors import DamagedFile, FontmillError, unknown
 from fontmill.lake.backends import open_store
 from fontmill.lake.manifest import Manifest, Pointer, decode, encode
 from fontmill.lake.version import DRAFTS, Draft, Version
-from fontmill.lake.views import VIEW_FILES, view_script
+from fontmill.lake.views import VIEW_FILES, Dialect, view_script
 from fontmill_schemas.datasets import DATASETS, schema_digest
 
 log = logging.getLogger(__name__)
@@ -160,6 +161,17 @@ class Lake:
             return
         self._move(dataset, lambda _: self._newest_pointer(dataset))
 
+    def write_views(self) -> None:
+        """They hold absolute paths, so they are also out of date once a lake has been moved or copied."""
+
+        def change(dialect: Dialect, stored: bytes | None) -> bytes | None:
+            # Read afresh on each attempt, so that the last writer has seen every other dataset's move.
+            script = view_script(self.published().values(), dialect)
+            return None if script == (stored or b"") else script
+
+        for key, dialect in VIEW_FILES.items():
+            self.store.update(key, partial(change, dialect))
+
     def _load(self, dataset: str, version: str) -> Version | None:
         key = f"{dataset}/{version}/manifest.json"
         data = self.store.get(key)
@@ -190,6 +202,4 @@ class Lake:
             return encode(moved) if moved else None
 
         self.store.update(f"{dataset}/latest.json", change)
-        for key, dialect in VIEW_FILES.items():
-            # Read afresh on each attempt, so that the last writer has seen every other dataset's move.
-            self.store.update(key, lambda _, dialect=dialect: view_script(self.published().values(), dialect))  # type: ignore[misc]
+        self.write_views()

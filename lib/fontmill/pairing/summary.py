@@ -20,6 +20,7 @@ HEADLINES = {"cross_family_recall_at_10": "other families", "recall_at_10": "all
 HELD_OUT = {"publisher": "publishers", "family": "families", "header": "headers"}
 """The splits that may lead, sternest first."""
 EXAMPLES = 3
+FEW_PARTNERS = 50
 LIMITS = (
     "It learned what documents do, which is not always what a designer would do. Most were made in office software.",
     "The scores are of the model's ranking of the faces that documents use as partners. A list also leaves out "
@@ -45,6 +46,8 @@ def score_lines(task: str, pairs: Pairs, scores: Scores) -> Iterator[str]:
     for metric, label in HEADLINES.items():
         if (metric, COMPARED[0]) in found:
             yield f"  {label:<16}" + "  ".join(f"{name} {found[metric, name]:.2f}" for name in COMPARED)
+    if rows and (partners := len(pairs.distinct_partners)) < FEW_PARTNERS:
+        yield f"  There are only {partners} partners, so ten random ones would score about {min(1, 10 / partners):.2f}."
 
 
 def example_lines(model: Model, allowed: Mask) -> Iterator[str]:

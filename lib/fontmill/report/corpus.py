@@ -87,7 +87,7 @@ def _funnel(tables: Tables, totals: Row) -> list[Row]:
         ("Read", counts["read"], unread),
         ("Distinct documents", totals["documents"], [copies]),
         ("Parsed", totals["parsed"], unparsed),
-        ("With a pair", totals["parsed"] - sum(loss["count"] for loss in unpaired), unpaired),
+        ("With any pair", totals["parsed"] - sum(loss["count"] for loss in unpaired), unpaired),
     ]
     return [
         {"label": label, "count": count, "losses": [loss for loss in losses if loss["count"] > 0]}

@@ -8,6 +8,7 @@ from huggingface_hub import constants
 
 from fontmill.errors import FontmillError, TooLittleData
 
+LONGEST_TIMEOUT_SECONDS = 86_400
 ONNX_FILE = "onnx/model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 ONNX_FILES = ["config.json", TOKENIZER_FILE, ONNX_FILE, f"{ONNX_FILE}_data"]
@@ -83,6 +84,8 @@ def _download(model: str, patterns: list[str]) -> Path:
     from huggingface_hub.utils import disable_progress_bars
 
     disable_progress_bars()
+    # Users of a slow mirror set this to years, which overflows in the hub's HTTP client.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_TIMEOUT_SECONDS)
     try:
         return Path(snapshot_download(model, allow_patterns=patterns))
     except (OSError, ValueError) as error:

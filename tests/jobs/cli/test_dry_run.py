@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from fontmill.lake.history import RunRecord
+from fontmill.lake.manifest import encode
 from fontmill_jobs.corpus.survey import Survey
 from fontmill_jobs.estimates import Estimates
 from tests.jobs.corpus.lakes import forecast
@@ -35,6 +36,16 @@ def test_it_follows_a_change_through_the_jobs_and_writes_nothing(fontmill, run, 
     refused = fontmill("run", "--dry-run", "--set", f"readability.data={tmp_path / 'typo'}", status=1)
     assert "fail readability" in refused.out and "typo" in refused.err
     assert list(run.lake.store.list()) == before
+
+
+@pytest.mark.usefixtures("with_corpus")
+def test_it_says_what_would_be_lost_or_excluded(fontmill, run, documents, tmp_path):
+    corpus = run.lake.require("corpus")
+    corpus.manifest.facts["files"][str(documents)] += 7
+    run.lake.store.put(corpus.key("manifest.json"), encode(corpus.manifest))
+    (tmp_path / "withdrawn.txt").write_text(str(documents / "scan.pdf"))
+    found = forecast(fontmill, "--exclude", tmp_path / "withdrawn.txt", "--until", "corpus")
+    assert found["lose"].startswith(f"7 fewer files in {documents}") and found["exclude"].startswith("1 of those")
 
 
 def test_it_asks_nothing_of_the_web_and_makes_no_lake(fontmill, tmp_path):

@@ -74,3 +74,14 @@ class TestWithACorpus:
     def test_status_gives_failures_by_reason(self, fontmill):
         out = fontmill("status").out
         assert all(word in out for word in ("latest", "damaged", "scanned"))
+
+
+@pytest.mark.usefixtures("with_format_1")
+def test_the_report_points_the_views_of_a_copied_lake_at_the_copy(fontmill, tmp_path):
+    fontmill("report")
+    assert f"'{tmp_path / 'lake/corpus'}/" in (tmp_path / "lake/views.sql").read_text()
+
+
+@pytest.mark.usefixtures("with_format_1")
+def test_a_single_precision_number_is_written_without_noise(fontmill):
+    assert fontmill("sql", "SELECT 11.04::FLOAT AS size", "--format", "csv").out == "size\n11.04\n"

@@ -41,7 +41,7 @@ def words(markup):
 def test_the_corpus_is_accounted_for(whole):
     text = words(whole.read_text())
     assert "Files listed 7 Read −1 unreadable Permission denied: '… 6" in text
-    assert "Distinct documents −1 copies of another file 5 Parsed −1 damaged in … 4 With a pair 4" in text
+    assert "Distinct documents −1 copies of another file 5 Parsed −1 damaged in … 4 With any pair 4" in text
     assert "Header faces 3 0 Body faces 2 0 Pairs 3 0" in text
     assert "As body Inter 66.7% Lora 33.3%" in text
 

@@ -11,6 +11,8 @@ from fontmill.pairing.lbfgs import one_scipy_thread
 from fontmill.pairing.pairs import Pairs
 
 NEGATIVE_DRAWS = 20
+MAX_FACES = 60_000
+"""A fit's time and memory follow its distinct faces more than its pairs."""
 CACHE_CELLS = 1 << 16
 """A block of this many numbers stays in the processor's cache."""
 
@@ -30,9 +32,10 @@ class Examples:
 
     @classmethod
     def of(cls, catalogue: Catalogue, pairs: Pairs, seed: int, max_pairs: int) -> Examples:
-        """From a random sample of the pairs, if there are more than `max_pairs`."""
+        """From a random sample of the pairs, if there are more than `max_pairs` or they have too many faces."""
         random, pairs = np.random.default_rng(seed), pairs.among(catalogue.has_features)
         sample = pairs.where(random.choice(len(pairs), max_pairs, replace=False)) if len(pairs) > max_pairs else pairs
+        sample = _with_few_faces(sample, random)
         has_negative, negatives = _negatives(sample, pairs, random)
         pair_of = np.concatenate([np.arange(len(sample)), has_negative])
         ends = [sample.queries[pair_of], np.concatenate([sample.partners, negatives])]
@@ -73,6 +76,16 @@ class Examples:
             moments += scaled.T @ scaled
         with one_scipy_thread():
             return np.ascontiguousarray(eigh(moments, subset_by_index=(max(0, width - count), width - 1))[1].T)
+
+
+def _with_few_faces(pairs: Pairs, random: np.random.Generator) -> Pairs:
+    """All the pairs, or else as many random ones as have MAX_FACES faces between them."""
+    if len(np.union1d(pairs.queries, pairs.partners)) <= MAX_FACES:
+        return pairs
+    order = random.permutation(len(pairs))
+    faces = np.column_stack([pairs.queries, pairs.partners])[order].ravel()
+    first_uses = np.sort(np.unique(faces, return_index=True)[1])
+    return pairs.where(np.sort(order[: first_uses[MAX_FACES] // 2]))
 
 
 def _negatives(sample: Pairs, seen: Pairs, random: np.random.Generator) -> tuple[Indices, Indices]:
