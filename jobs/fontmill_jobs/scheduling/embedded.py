@@ -11,7 +11,7 @@ import msgspec
 from fontmill_jobs.outcome import Outcome
 from fontmill_jobs.run import Run
 from fontmill_jobs.scheduling.home import EMBEDDED, dags_folder, use_own_airflow
-from fontmill_jobs.spark.session import start_context
+from fontmill_jobs.spark.session import active_context, start_context
 from fontmill_jobs.stage import Job
 from fontmill_jobs.steps import run_jobs
 
@@ -24,7 +24,8 @@ def run_dags(run: Run, jobs: Sequence[Job]) -> list[Outcome]:
     os.environ["AIRFLOW__OPENLINEAGE__EXECUTE_IN_THREAD"] = "true"  # a forked listener would close Spark's socket
     # Java starts on one core while Airflow loads on another. The tasks then find the session running.
     with run.progress.stage("Starting Airflow and Spark"), ThreadPoolExecutor(1) as pool:
-        spark = None if run.settings.spark.connection else pool.submit(start_context, run.settings.spark)
+        is_needed = not (run.settings.spark.connection or active_context())
+        spark = pool.submit(start_context, run.settings.spark) if is_needed else None
         from airflow.utils.db import upgradedb
 
         upgradedb()
