@@ -85,8 +85,8 @@ def lake(tmp_path, trained):
     return Lake(shutil.copytree(trained, tmp_path / "lake"))
 
 
-def write_list(path, pairs, partner="body"):
-    path.write_text(f"header,{partner}\n" + "".join(f"{header},{body}\n" for header, body in pairs))
+def write_list(path, pairs):
+    path.write_text("header,body\n" + "".join(f"{header},{body}\n" for header, body in pairs))
     return str(path)
 
 
@@ -231,7 +231,10 @@ def test_later_runs_keep_to_a_users_list_until_told_otherwise(lake, make_run, tm
 
 
 def test_the_terms_of_an_export_name_the_corpus_if_it_taught_a_task_that_the_list_lacks(lake, make_run, tmp_path):
-    train_pairing(make_run({"pairing.pairs": write_list(tmp_path / "mine.csv", NAMED_PAIRS, "subheader")}))
+    (path := tmp_path / "mine.csv").write_text(
+        "header,body,subheader\n" + "".join(f"{h},,{s}\n" for h, s in NAMED_PAIRS)
+    )
+    train_pairing(make_run({"pairing.pairs": str(path)}))
     version = lake.require("pairing")
     contents = SimpleNamespace(document_count=100)
     terms = write_terms(SimpleNamespace(versions={"pairing": version}, version=lambda _: version, contents=contents))
