@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
+type Indices = NDArray[np.intp]
+type Mask = NDArray[np.bool_]
 
 CELLS_AT_ONCE = 1 << 19
 

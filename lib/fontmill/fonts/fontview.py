@@ -19,7 +19,7 @@ _ASCENDERS, _DESCENDERS = "bdfhkl", "gpqy"
 _O_PX = 200
 _CELL_PX = 32
 
-_Box = np.ndarray
+type _Box = np.ndarray
 """Left, bottom, right, top."""
 
 
