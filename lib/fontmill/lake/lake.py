@@ -161,9 +161,16 @@ class Lake:
             return
         self._move(dataset, lambda _: self._newest_pointer(dataset))
 
-    def write_views(self) -> None:
-        """They hold absolute paths, so they are also out of date once a lake has been moved or copied."""
+    def repair_views(self) -> None:
+        """They hold absolute paths, so they go out of date when a lake is moved or copied."""
+        versions = self.published().values()
+        if any(view_script(versions, dialect) != (self.store.get(key) or b"") for key, dialect in VIEW_FILES.items()):
+            try:
+                self._write_views()
+            except OSError as error:  # an analyst may only be allowed to read
+                log.warning("The lake's views are out of date, and could not be rewritten: %s", error)
 
+    def _write_views(self) -> None:
         def change(dialect: Dialect, stored: bytes | None) -> bytes | None:
             # Read afresh on each attempt, so that the last writer has seen every other dataset's move.
             script = view_script(self.published().values(), dialect)
@@ -202,4 +209,4 @@ class Lake:
             return encode(moved) if moved else None
 
         self.store.update(f"{dataset}/latest.json", change)
-        self.write_views()
+        self._write_views()

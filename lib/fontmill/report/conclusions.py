@@ -80,13 +80,12 @@ def _against(methods: Row, method: str, baseline: str, metric: str) -> str | Non
         return None
     low = own["low"] - other["high"] if own["gain_low"] is None else own["gain_low"]
     high = own["high"] - other["low"] if own["gain_high"] is None else own["gain_high"]
-    verdict = (
-        "significantly beats"
-        if low > 0
-        else "is significantly worse than"
-        if high < 0
-        else "has no significant gain over"
-    )
+    if low > 0:
+        verdict = "significantly beats"
+    elif high < 0:
+        verdict = "is significantly worse than"
+    else:
+        verdict = "has no significant gain over"
     name = "the majority’s choice" if baseline == "majority" else baseline
     return f"{verdict} {name} ({own['value']:.0f}% against {other['value']:.0f}%)"
 

@@ -44,7 +44,7 @@ PAGE_FACES = ("light", "regular", "italic")
 
 def write_report(lake: Lake) -> str:
     """Brings LAKE/report.html and the lake's views up to date, and gives the report's URI."""
-    lake.write_views()
+    lake.repair_views()
     # Jobs may finish concurrently. Checking again after writing keeps a slow one from leaving an outdated page.
     while not (lake.store.get(KEY) or b"").endswith(fingerprint := _fingerprint(lake)):
         lake.store.put(KEY, render(lake, is_in_lake=True).encode() + fingerprint)

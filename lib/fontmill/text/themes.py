@@ -85,7 +85,7 @@ def fit_theme_model(encoder: str) -> ThemeModel:
     entries, looks = _read("themes.toml"), _read("looks.toml")
     themes = [msgspec.convert({"title": title, **entry}, Theme) for title, entry in entries.items()]
     examples = [[example.strip() for example in entry["examples"].split(";")] for entry in entries.values()]
-    mean: np.ndarray = np.zeros(0, np.float32)
+    mean = np.zeros(0, np.float32)
     vectors = np.zeros((0, 0), np.int8)
     if encoder != NO_ENCODER:
         embeddings = embed(encoder, [example for own in examples for example in own])

@@ -83,5 +83,18 @@ def test_the_report_points_the_views_of_a_copied_lake_at_the_copy(fontmill, tmp_
 
 
 @pytest.mark.usefixtures("with_format_1")
+def test_a_current_report_is_found_in_a_lake_that_cannot_be_written(fontmill, tmp_path):
+    path = fontmill("report").out
+    # Permissions do not stop root, but no one can open a folder for writing.
+    (tmp_path / "lake/.lock").unlink()
+    (tmp_path / "lake/.lock").mkdir()
+    assert fontmill("report")[-2:] == (path, "")
+    (tmp_path / "lake/views.sql").write_text("-- of the lake at another path")
+    stale = fontmill("report")
+    assert stale.out == path
+    assert "views are out of date" in stale.err
+
+
+@pytest.mark.usefixtures("with_format_1")
 def test_a_single_precision_number_is_written_without_noise(fontmill):
     assert fontmill("sql", "SELECT 11.04::FLOAT AS size", "--format", "csv").out == "size\n11.04\n"
