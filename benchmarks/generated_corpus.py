@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from fontmill.sample.documents import write_documents
 from fontmill.sources.listing import expand
-from fontmill_jobs.corpus.shards import FILES, VOTES
+from fontmill_jobs.corpus.shards import FILES
 
 PER_ARCHIVE = 2000
 PAIRS_PER_DOCUMENT = 5
@@ -103,7 +103,7 @@ def _shard(number, uris, members):
         "advance": corner + 300.0,
         "slots": holders["slot_list"].take(rows),
     }
-    return files.cast(FILES), pa.table(votes).cast(VOTES)
+    return files.cast(FILES), pa.table(votes)
 
 
 def _joined(prefix, numbers):

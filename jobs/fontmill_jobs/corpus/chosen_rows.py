@@ -48,9 +48,8 @@ class ChosenRows:
         tally = held.group_by(["face", "row"], use_threads=False).aggregate(
             [("slot", "count"), ("document_id", "min"), ("is_confirmed_any", "any")]
         )
-        glyphs = votes.take(tally["row"])
-        columns = (tally["face"], *(glyphs[name] for name in ("character", "outline", "advance")), *tally.columns[2:])
-        return pa.table(columns, schema=VOTE_TALLY)
+        glyphs = votes.drop_columns(["font_id", "slots"]).take(tally["row"])
+        return pa.table([tally["face"], *glyphs.columns, *tally.columns[2:]], schema=VOTE_TALLY)
 
 
 def _once_a_character(held: pa.Table, characters: pa.ChunkedArray) -> pa.Table:

@@ -17,7 +17,6 @@ from fontmill_jobs.corpus.shards import GLYPH, Shards
 from fontmill_jobs.spark.session import core_count
 from fontmill_jobs.spark.tables import Batches, map_arrow, spread, whole_groups
 
-GLYPH_COLUMNS = [name for name, _ in GLYPH]
 CONSENSUS = pa.schema(
     [*GLYPH, ("vote_count", pa.int64()), ("has_conflicting_outlines", pa.bool_()), ("measured_weight", pa.int32())]
 )
@@ -31,7 +30,7 @@ def map_consensus(
     # Shards have summed their own votes, so even a face in every document brings few rows to its partition.
     summed = (
         spread(map_shards(chosen, shards, ChosenRows.votes, VOTE_TALLY), partitions, "font_id")
-        .groupBy(*GLYPH_COLUMNS)
+        .groupBy(*GLYPH.names)
         .agg(
             F.sum("vote_count").alias("vote_count"),
             F.min("first_document").alias("first_document"),
@@ -65,7 +64,7 @@ def file_glyphs(faces: DataFrame, shards: Shards) -> DataFrame:
     glyphs = map_arrow(faces.select("shard").distinct().repartition(cores), read, FILE_GLYPH)
     chosen = glyphs.join(faces, ["shard", "slot", "font_id"]).repartition(cores, "font_id")
     return chosen.select(
-        *GLYPH_COLUMNS,
+        *GLYPH.names,
         F.lit(0).cast("long").alias("vote_count"),
         F.lit(False).alias("has_conflicting_outlines"),
         F.lit(None).cast("int").alias("measured_weight"),

@@ -3,7 +3,7 @@
 from fontmill.lake.store import Store
 from fontmill.pdf.settings import DetectSettings
 from fontmill_jobs.corpus.job import PARSE
-from fontmill_jobs.corpus.shards import FILES, PARSED, Shards
+from fontmill_jobs.corpus.shards import FILES, PARSED, VOTES, Shards
 from fontmill_jobs.staleness import digest
 
 
@@ -16,4 +16,4 @@ def font_shards(store: Store) -> Shards:
 
 
 def _parser_digest(settings: DetectSettings | None) -> str:
-    return digest(str(PARSE.logic), [(field.name, str(field.type)) for field in FILES], settings)[:16]
+    return digest(str(PARSE.logic), [(field.name, str(field.type)) for field in (*FILES, *VOTES)], settings)[:16]

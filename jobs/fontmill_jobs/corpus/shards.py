@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 
+from fontmill.fonts.shapes import SIGNATURE, with_signatures
 from fontmill.isolation import Failure
 from fontmill.lake.parquet import read_parquet, write_parquet
 from fontmill.lake.store import Store
@@ -51,7 +52,10 @@ INDEX = pa.schema(
     ]
 )
 FILES = pa.schema([*INDEX, *((name, _rows_of(table)) for name, table in NESTED.items())])
-GLYPH = [("font_id", pa.string()), ("character", pa.string()), ("outline", pa.string()), ("advance", pa.float32())]
+_AS_PARSED = pa.schema(
+    [("font_id", pa.string()), ("character", pa.string()), ("outline", pa.string()), ("advance", pa.float32())]
+)
+GLYPH = pa.schema([*_AS_PARSED, *SIGNATURE])
 VOTES = pa.schema([*GLYPH, ("slots", pa.list_(pa.int32()))])
 
 
@@ -75,9 +79,10 @@ class Shards:
         return read_parquet(self.store, f"{self.folder}/{shard}.votes")
 
     def write(self, files: pa.Table, votes: pa.Table) -> None:
+        """Names the shard, and adds the glyphs' signatures."""
         shard = uuid.uuid4().hex
         files = files.drop_columns("shard").append_column("shard", pa.repeat(shard, len(files)))
-        write_parquet(self.store, f"{self.folder}/{shard}.votes", VOTES, [votes])
+        write_parquet(self.store, f"{self.folder}/{shard}.votes", VOTES, [with_signatures(votes)])
         write_parquet(self.store, f"{self.folder}/{shard}.files", FILES, [files])
 
     def add(self, locations: Sequence[Location], results: Iterable[tuple[Any, Any]]) -> None:
@@ -94,8 +99,9 @@ class Shards:
             row["glyph_counts"] = {face: len(glyphs) for face, glyphs in faces.items()} if self.counts_glyphs else {}
             place = {"uri": location.uri, "size": location.size, "content_version": location.content_version}
             rows.append(row | place | {"slot": slot, "parsed_at": time.time()})
-        votes = [*zip(*holders, strict=True), list(holders.values())] if holders else None
-        self.write(pa.Table.from_pylist(rows, FILES), pa.table(votes, VOTES) if votes else VOTES.empty_table())
+        distinct = pa.table([*zip(*holders, strict=True)], _AS_PARSED) if holders else _AS_PARSED.empty_table()
+        votes = distinct.append_column("slots", pa.array(holders.values(), VOTES.field("slots").type))
+        self.write(pa.Table.from_pylist(rows, FILES), votes)
 
 
 def _placeholder_id(location: Location, status: str) -> str | None:

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fontmill.fonts.shapes import bounds
+from fontmill.fonts.shapes import SIGNATURE, signatures_of
 
-COLUMNS = ("font_id", "character", "outline", "advance", "vote_count", "first_document")
+COLUMNS = ("font_id", "character", "outline", "advance", *SIGNATURE.names, "vote_count", "first_document")
 _SAME_WITHIN = 12
 """Units by which two files of one design may differ in a glyph's advance or bounds."""
 _LEAST_DISPUTED_CHARACTERS = 3
@@ -29,8 +29,7 @@ def outline_consensus(votes: pa.Table) -> pa.Table:
     glyph = np.cumsum(np.diff(face * 128 + letter, prepend=-1) != 0) - 1
 
     is_contested = np.bincount(glyph)[glyph] > 1
-    contested, shape = votes.filter(is_contested), np.zeros((len(votes), 5))
-    shape[is_contested] = np.column_stack([contested["advance"].to_numpy(), bounds(contested["outline"])])
+    shape = np.column_stack([votes["advance"].to_numpy(), signatures_of(votes)[:, :4]])
     winner = _winners(glyph, shape, count)
     is_outvoted = (np.abs(shape - shape[winner[glyph]]) > _SAME_WITHIN).any(axis=1)
 

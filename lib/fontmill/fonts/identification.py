@@ -16,14 +16,14 @@ from fontmill.fonts.known_faces import LEAST_AGREEMENT, LEAST_MATCHING_GLYPHS, K
 from fontmill.fonts.matching import Subset, match
 from fontmill.fonts.names import UNNAMED, font_id
 from fontmill.fonts.renaming import RENAMES, glyphs_by_document, ids_as_parsed
-from fontmill.fonts.shapes import outline_signatures
+from fontmill.fonts.shapes import signatures_of
 from fontmill_schemas.naming import NamedBy
 
 _FONT = ["slot", "font_id"]
 
 
 def find_renames(fonts: pa.Table, votes: pa.Table, known: KnownFaces, aliases: Aliases) -> pa.Table:
-    """`fonts` has DocumentFont's columns and `slot`. `votes` has each distinct glyph, with its `slots`."""
+    """`fonts` has DocumentFont's columns and `slot`. `votes` has each distinct glyph, its signature and `slots`."""
     renames: dict[tuple[int, str], tuple[str | None, NamedBy | None, str | None]] = {}
     matches = {}  # documents of one template embed the same glyphs, which need matching only once
     for slot, glyph_rows, subset in _doubtful_subsets(fonts, votes, known):
@@ -47,7 +47,7 @@ def find_renames(fonts: pa.Table, votes: pa.Table, known: KnownFaces, aliases: A
 
 def _doubtful_subsets(fonts: pa.Table, votes: pa.Table, known: KnownFaces) -> Iterator[tuple[int, bytes, Subset]]:
     """Nearly every font has the outlines of the face that it names. Those are passed over in bulk."""
-    signatures, characters = outline_signatures(votes["outline"]), character_indices(votes["character"])
+    signatures, characters = signatures_of(votes), character_indices(votes["character"])
     is_shared, agrees = known.check_glyphs(votes["font_id"], characters, signatures)
     held = glyphs_by_document(votes, fonts["slot"])
     rows = held["row"].to_numpy()

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fontmill.fonts.glyph import CHARACTERS, Glyph
-from fontmill.fonts.shapes import outline_signatures
+from fontmill.fonts.shapes import signatures_of
 from fontmill.fonts.stems import measure_stems
 
 KNOWN_FACE = pa.schema(
@@ -46,8 +46,8 @@ def character_indices(characters: pa.ChunkedArray) -> np.ndarray:
 
 
 def summarise_faces(glyphs: pa.Table) -> pa.Table:
-    """A KNOWN_FACE for each face among glyphs that are sorted by face, with `vote_count` and `is_confirmed`."""
-    signatures, characters = outline_signatures(glyphs["outline"]), character_indices(glyphs["character"])
+    """A KNOWN_FACE for each face among glyphs sorted by face, with signatures, `vote_count` and `is_confirmed`."""
+    signatures, characters = signatures_of(glyphs), character_indices(glyphs["character"])
     counts, is_confirmed = glyphs["vote_count"].to_numpy(), glyphs["is_confirmed"].to_numpy()
     rows = []
     for font_id, own, face in by_face(glyphs):

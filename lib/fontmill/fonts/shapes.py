@@ -4,17 +4,27 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+SIGNATURE = pa.schema([(name, pa.int16()) for name in ("left", "bottom", "right", "top", "curve_count")])
+"""The number of curves sets a clone apart from its original, whose bounds it has."""
 _FARTHEST = 4000
 """Units from the origin at which bounds are clipped, so that each fits in 13 bits."""
 
 
-def outline_signatures(outlines: pa.ChunkedArray | pa.Array) -> np.ndarray:
-    """Rows of the four bounds and the number of curves, which sets a clone apart from its original."""
+def with_signatures(glyphs: pa.Table) -> pa.Table:
+    """Adds the SIGNATURE of each `outline`. It is slow to find and needed by every rebuild, so it is stored."""
+    outlines = glyphs["outline"]
     curves = pc.add(pc.count_substring(outlines, "Q"), pc.count_substring(outlines, "C")).to_numpy()
-    return np.column_stack([bounds(outlines), np.minimum(curves, _FARTHEST)]).astype(np.int16)
+    for field, values in zip(SIGNATURE, [*_bounds(outlines).T, np.minimum(curves, _FARTHEST)], strict=True):
+        glyphs = glyphs.append_column(field, pa.array(values, field.type))
+    return glyphs
 
 
-def bounds(outlines: pa.ChunkedArray | pa.Array) -> np.ndarray:
+def signatures_of(glyphs: pa.Table) -> np.ndarray:
+    """A row for each glyph, from its SIGNATURE columns."""
+    return np.column_stack([glyphs[name].to_numpy() for name in SIGNATURE.names])
+
+
+def _bounds(outlines: pa.ChunkedArray) -> np.ndarray:
     """Rows of left, bottom, right and top, over all of an outline's points, in whole units."""
     if not len(outlines):
         return np.zeros((0, 4), np.int16)

@@ -1,7 +1,7 @@
 """A face's weight and slope, from the thickness and the slant of its vertical stems."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from statistics import median
@@ -29,7 +29,7 @@ _STEMS = (25, 42, 59, 82, 104, 120, 138, 160, 182)
 _WEIGHTS = (100, 200, 300, 400, 500, 600, 700, 800, 900)
 """The median stem of each weight among text families."""
 _THICKEST_REGULAR = 650
-_CURVE_STEPS = 4
+_CURVE_STEPS = [(1 - t, t) for t in (0.25, 0.5, 0.75, 1.0)]
 _COMMAND = re.compile(r"([MLHVQC])([^A-Z]*)")
 
 _Point = complex
@@ -108,7 +108,7 @@ def _first_stroke(outline: str, height: float) -> tuple[float, float] | None:
 def _polygons(outline: str) -> list[list[_Point]]:
     contours: list[list[_Point]] = []
     for command, text in _COMMAND.findall(outline):
-        values = [float(value) for value in text.split()]
+        values = list(map(float, text.split()))
         points = list(map(complex, values[::2], values[1::2], strict=False))  # H and V have one value, and no point
         if command == "M" or not contours:
             contours.append(points)
@@ -123,10 +123,10 @@ def _polygons(outline: str) -> list[list[_Point]]:
     return [contour for contour in contours if contour]
 
 
-def _along_curve(controls: list[_Point]) -> Iterator[_Point]:
-    """De Casteljau's algorithm."""
-    for step in range(1, _CURVE_STEPS + 1):
-        points = controls
-        while len(points) > 1:
-            points = [a + (b - a) * step / _CURVE_STEPS for a, b in pairwise(points)]
-        yield points[0]
+def _along_curve(controls: list[_Point]) -> list[_Point]:
+    """Evenly spaced points of a quadratic or cubic Bézier curve, without its start."""
+    if len(controls) == 3:
+        a, b, c = controls
+        return [s * s * a + 2 * s * t * b + t * t * c for s, t in _CURVE_STEPS]
+    a, b, c, d = controls
+    return [s * s * s * a + 3 * s * s * t * b + 3 * s * t * t * c + t * t * t * d for s, t in _CURVE_STEPS]

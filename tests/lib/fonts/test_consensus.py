@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fontmill.fonts.consensus import outline_consensus
+from fontmill.fonts.shapes import with_signatures
 
 SCHEMA = pa.schema(
     {"font_id": pa.string(), "character": pa.string(), "outline": pa.string()}
@@ -19,7 +20,7 @@ def rows(characters, count, document, design=0, font_id="Tide"):
 
 
 def table(votes):
-    return pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in votes], SCHEMA)
+    return with_signatures(pa.Table.from_pylist([dict(zip(SCHEMA.names, row, strict=True)) for row in votes], SCHEMA))
 
 
 def outlines(agreed):

@@ -11,7 +11,7 @@ from fontmill.fonts.aliases import Aliases
 from fontmill.fonts.identification import find_renames
 from fontmill.fonts.known_faces import KnownFaces, character_indices, summarise_faces
 from fontmill.fonts.renaming import RENAMES, rename_pairs
-from fontmill.fonts.shapes import outline_signatures
+from fontmill.fonts.shapes import signatures_of, with_signatures
 from tests.lib.fonts.built import open_faces
 
 
@@ -22,7 +22,7 @@ def known(*faces):
         for font_id, source, count, is_confirmed in faces
         for glyph in open_faces()[source]
     ]
-    return KnownFaces(summarise_faces(pa.Table.from_pylist(rows)))
+    return KnownFaces(summarise_faces(with_signatures(pa.Table.from_pylist(rows))))
 
 
 def new_ids(faces, *documents, letters="abdeghilmnorst"):
@@ -34,7 +34,7 @@ def new_ids(faces, *documents, letters="abdeghilmnorst"):
             if glyph.character in letters:
                 holders[font_id, *glyph].append(slot)
     columns = [*zip(*holders, strict=True), list(holders.values())]
-    votes = pa.table(columns, ["font_id", "character", "outline", "advance", "slots"])
+    votes = with_signatures(pa.table(columns, ["font_id", "character", "outline", "advance", "slots"]))
     fonts = pa.Table.from_pylist([font | {"named_by": "pdf_name"} for font in fonts])
     found = {row["slot"]: row["new_id"] for row in find_renames(fonts, votes, faces, Aliases()).to_pylist()}
     return [found.get(slot, document[0]) for slot, document in enumerate(documents)]
@@ -77,7 +77,7 @@ def test_a_font_among_known_faces(case, faces):
 def test_outlines_that_a_writer_has_rounded_otherwise_still_match(faces):
     glyphs = pa.Table.from_pylist([glyph._asdict() for glyph in open_faces()["Ubuntu-Bold"][:12]])
     matches = faces.matches(
-        character_indices(glyphs["character"]), outline_signatures(glyphs["outline"]) - [1, 0, 1, 1, 0]
+        character_indices(glyphs["character"]), signatures_of(with_signatures(glyphs)) - [1, 0, 1, 1, 0]
     )
 
     assert [faces.ids[row] for row in matches] == ["Pier-Bold"]
