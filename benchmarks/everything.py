@@ -72,7 +72,9 @@ run = Run(load_settings({{"lake": "scheduled", "text.data": {texts!r}, "readabil
 add_sources(run.lake, [{pdfs!r}], [{fonts!r}])
 for job in jobs_until():
     started = time.perf_counter()
-    run_dags(run, [job])
+    [outcome] = run_dags(run, [job])
+    if outcome.state != "published":
+        sys.exit(f"{{job.name}}: {{outcome.state}}. {{outcome.reason}}")
     print("\\nDAG", job.name, time.perf_counter() - started)
 """
 

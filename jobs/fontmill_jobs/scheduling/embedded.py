@@ -13,12 +13,15 @@ from fontmill_jobs.run import Run
 from fontmill_jobs.scheduling.home import EMBEDDED, dags_folder, use_own_airflow
 from fontmill_jobs.spark.session import active_context, start_context
 from fontmill_jobs.stage import Job
+from fontmill_jobs.staleness import digest
 from fontmill_jobs.steps import run_jobs
 
 
 def run_dags(run: Run, jobs: Sequence[Job]) -> list[Outcome]:
     # A database of its own, or `fontmill airflow` would answer our asset events a second time.
-    use_own_airflow(run.settings, "embedded")
+    home = use_own_airflow(run.settings, "embedded")
+    # And one for each lake, since Airflow refuses an asset whose name it knows under another lake's URI.
+    os.environ["AIRFLOW__DATABASE__SQL_ALCHEMY_CONN"] = f"sqlite:///{home}/{digest(run.lake.store.root)}.db"
     os.environ[EMBEDDED] = "true"
     os.environ["FONTMILL_AIRFLOW_RETRIES"] = "0"  # an interactive run should show its error at once
     os.environ["AIRFLOW__OPENLINEAGE__EXECUTE_IN_THREAD"] = "true"  # a forked listener would close Spark's socket

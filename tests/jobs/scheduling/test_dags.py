@@ -74,7 +74,8 @@ def through_airflow(tmp_path):
 
 
 def events(folder):
-    with closing(sqlite3.connect(folder / ".airflow/embedded/airflow.db")) as db:
+    [database] = folder.glob(".airflow/embedded/*.db")
+    with closing(sqlite3.connect(database)) as db:
         return [json.loads(extra)["version"] for (extra,) in db.execute("SELECT extra FROM asset_event ORDER BY id")]
 
 
@@ -111,6 +112,9 @@ def test_the_dags_give_the_same_tables_and_announce_only_what_is_new(through_air
 
     assert "corpus: unchanged" in through_airflow().stdout
     assert events(tmp_path) == published
+
+    second = through_airflow(min(documents.glob("*.pdf")), "--until", "corpus", "--lake", "another")
+    assert "corpus: published" in second.stdout, second.stderr
 
 
 def test_a_failed_task_gives_its_cause_and_notifies(through_airflow, tmp_path):
