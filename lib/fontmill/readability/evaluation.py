@@ -1,12 +1,12 @@
 """Cross-validates the reader models, beside the paper's baselines and a permutation control."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from itertools import batched
 from typing import Any, NamedTuple
 
 import numpy as np
+from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from fontmill.arrays import Floats
@@ -19,7 +19,8 @@ from fontmill.readability.settings import ReadabilitySettings
 from fontmill.readability.study import Study
 
 MIN_READERS = 20
-MAX_THREADS = 4
+IDLE_SECONDS = 5
+"""After which a worker ends. By default it would outlive an Airflow task by minutes, holding its log open."""
 CROSS_VALIDATION_WIDENING = 2**0.5
 """Two readers who agree by chance each help to predict the other, which doubles the variance of a held-out gain.
 Without this, one study in twelve would show a significant gain where fonts make no difference."""
@@ -46,21 +47,17 @@ def evaluate(study: Study, settings: ReadabilitySettings, on_repeat: Callable[[i
     choices: Counter[str] = Counter()
     seeds = range(settings.repeats)
     shuffled = [study.shuffled(seed) for seed in seeds]
-    # Threads will do, since LightGBM releases the GIL. Each fit is too small for threads of its own.
-    with threadpool_limits(1), ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
-        repeats = [
-            (
-                pool.submit(_repeat, study, settings.folds, seed),
-                pool.submit(nested, shuffled[seed], settings.folds, seed),
-            )
-            for seed in seeds
-        ]
-        for seed, (real, control) in enumerate(repeats):
-            found, chosen = real.result()
+    tasks = []
+    for seed in seeds:
+        tasks += [delayed(_repeat)(study, settings.folds, seed), delayed(nested)(shuffled[seed], settings.folds, seed)]
+    # Processes, since half the work holds the GIL. Each fit is too small for threads of its own.
+    with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1, idle_worker_timeout=IDLE_SECONDS):
+        results = Parallel(min(cpu_count(), settings.repeats), return_as="generator")(tasks)
+        for seed, ((found, chosen), (control, *_)) in enumerate(batched(results, 2, strict=True)):
             choices.update(chosen)
             for method, scores in found.items():
                 runs[method].append((study, scores))
-            runs["shuffled_control"].append((shuffled[seed], control.result()[0]))
+            runs["shuffled_control"].append((shuffled[seed], control))
             on_repeat(seed)
     rows = [row for method, repeats in runs.items() for row in score_rows(method, repeats)]
     return Evaluation(rows, runs["default"][0][1], choices)

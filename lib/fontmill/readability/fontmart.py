@@ -90,6 +90,7 @@ def boost(train: Study, stopping: Study, labels: Labels, patience: int = PATIENC
         MAX_TREES,
         valid_sets=[dataset(stopping)],
         callbacks=[lightgbm.early_stopping(patience, verbose=False)],
+        keep_training_booster=True,  # or it is written out and read back, only to be written out again
     )
     return FontMart(booster.model_to_string(), train.characteristics, scale)
 

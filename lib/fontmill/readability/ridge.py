@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fontmill.arrays import Floats
+from fontmill.arrays import Floats, Mask
 from fontmill.readability.study import TRAITS, Readers, Study
 
 PENALTIES = np.geomspace(1, 10_000, 17)
@@ -79,31 +79,35 @@ def fit_terms(study: Study, uses: Sequence[str], fonts: Floats, log_weight: floa
     familiarity = study.readers.centred_familiarity * ("familiarity" in uses)
     targets = np.dstack([study.wpm, np.log(study.wpm) * np.nanmean(study.wpm)])
 
-    # Each fold is reduced to its Gram matrix, so that all folds and penalties cost little more than one fit.
-    # Nested cross-validation makes thousands of these.
-    grams, moments = [], []
-    for fold in study.folds(FOLDS):
-        reader, font = np.nonzero(study.was_read & fold[:, None])
-        crossed = (terms[reader, :, None] * fonts[font, None, :]).reshape(len(reader), -1)
-        design = np.column_stack([crossed, familiarity[reader, font]])
-        # Speeds are relative to the fonts that the reader read, so the terms must be too.
-        _, starts, counts = np.unique(reader, return_index=True, return_counts=True)
-        design -= np.repeat(np.add.reduceat(design, starts) / counts[:, None], counts, axis=0)
-        grams.append(design.T @ design)
-        moments.append(targets[reader, font].T @ design)
+    reader, font = np.nonzero(study.was_read)
+    crossed = (terms[reader, :, None] * fonts[font, None, :]).reshape(len(reader), -1)
+    design = np.column_stack([crossed, familiarity[reader, font]])
+    # Speeds are relative to the fonts that the reader read, so the terms must be too.
+    _, starts, counts = np.unique(reader, return_index=True, return_counts=True)
+    design -= np.repeat(np.add.reduceat(design, starts) / counts[:, None], counts, axis=0)
 
-    gram, moment, errors = np.sum(grams, axis=0), np.sum(moments, axis=0), np.zeros((len(PENALTIES), 2))
-    for held_gram, held_moment in zip(grams, moments, strict=True):
-        path = _ridge_path(gram - held_gram, moment - held_moment)
-        errors += ((path @ held_gram - 2 * held_moment) * path).sum(axis=2)
-    fits = _ridge_path(gram, moment)[errors.argmin(axis=0), [0, 1]]
+    fits = _cross_validated_ridge(design, targets[reader, font], [fold[reader] for fold in study.folds(FOLDS)])
     solution = (1 - log_weight) * fits[0] + log_weight * fits[1]
     weights = np.zeros((len(used), fonts.shape[1]))
     weights[used] = solution[:-1].reshape(-1, fonts.shape[1])
     return RidgeModel(scale, fonts, weights, solution[-1:])
 
 
-def _ridge_path(gram: Floats, moment: Floats) -> Floats:
-    """The solution for each penalty and target."""
-    values, vectors = np.linalg.eigh(gram)
-    return (moment @ vectors / (values + PENALTIES[:, None, None])) @ vectors.T
+def _cross_validated_ridge(design: Floats, targets: Floats, folds: list[Mask]) -> Floats:
+    """For each column of targets, the coefficients under the penalty that predicts the held-out rows best.
+
+    Each fold is reduced to its Gram matrix, so that all folds and penalties cost little more than one fit.
+    Nested cross-validation makes thousands of these.
+    """
+    held_out = [(design[rows], targets[rows]) for rows in folds]
+    grams, moments = np.array([x.T @ x for x, _ in held_out]), np.array([y.T @ x for x, y in held_out])
+    gram, moment = grams.sum(axis=0), moments.sum(axis=0)
+    paths = _ridge_paths(gram - grams, moment - moments)
+    errors = ((paths @ grams - 2 * moments) * paths).sum(axis=(1, 3))
+    return _ridge_paths(gram[None], moment[None])[errors.argmin(axis=0), 0, np.arange(len(moment))]
+
+
+def _ridge_paths(grams: Floats, moments: Floats) -> Floats:
+    """The coefficients for each penalty, Gram matrix and target."""
+    values, vectors = np.linalg.eigh(grams)
+    return (moments @ vectors / (values[:, None] + PENALTIES[:, None, None, None])) @ vectors.mT

@@ -1,6 +1,7 @@
 """A reading study: how fast each reader was in each font, and what is known of both."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import compress
 from typing import Self
 
@@ -82,10 +83,16 @@ class Study:
 
     def folds(self, count: int, seed: int = 0) -> list[NDArray[np.bool_]]:
         """For each fold, which readers it holds. A reader is one row, so the folds are grouped by reader."""
-        from sklearn.model_selection import KFold  # slow to import, and `suggest` loads this module
+        return [fold.copy() for fold in _folds(len(self), count, seed)]
 
-        readers = np.arange(len(self))
-        if len(self) < 2:
-            return [readers >= 0]
-        splits = KFold(min(count, len(self)), shuffle=True, random_state=seed).split(readers)
-        return [np.isin(readers, held_out) for _, held_out in splits]
+
+@lru_cache
+def _folds(reader_count: int, count: int, seed: int) -> list[NDArray[np.bool_]]:
+    """Nested cross-validation asks for the same few splits thousands of times."""
+    from sklearn.model_selection import KFold  # slow to import, and `suggest` loads this module
+
+    readers = np.arange(reader_count)
+    if reader_count < 2:
+        return [readers >= 0]
+    splits = KFold(min(count, reader_count), shuffle=True, random_state=seed).split(readers)
+    return [np.isin(readers, held_out) for _, held_out in splits]
