@@ -3,6 +3,7 @@
     python -m benchmarks.pairing_speed [--scale 10]              # simulated pairs, at the paper's size or a multiple
     python -m benchmarks.pairing_speed --exact                   # beside the exact solution, which takes 3 GB
     python -m benchmarks.pairing_speed --exact --lake LAKE --pairs CSV
+    python -m benchmarks.pairing_speed --scale 76 --unsampled    # beside a fit to every pair, which takes 8 GB
 
 A fifth of the headers are held out.
 """
@@ -53,7 +54,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--scale", type=float, default=1)
     parser.add_argument("--gamma", type=float, default=DEFAULT_GAMMA)
-    parser.add_argument("--exact", action="store_true")
+    peers = parser.add_mutually_exclusive_group()
+    peers.add_argument("--exact", action="store_true")
+    peers.add_argument("--unsampled", action="store_true")
     parser.add_argument("--lake")
     parser.add_argument("--pairs")
     args = parser.parse_args()
@@ -70,6 +73,9 @@ def main() -> None:
 
     solvers = {"principal axes": lambda: PrimalSolver(examples, False, FULL.rank)}
     solvers |= {"exact": lambda: DualSolver(examples, False)} if args.exact else {}
+    if args.unsampled:
+        everything = Examples.of(catalogue, training, 0, len(training), len(catalogue))
+        solvers["unsampled"] = lambda: PrimalSolver(everything, False, FULL.rank)
     scores = {"popularity": held_out_scores(Popularity(catalogue, training), test)}
     for name, solver in solvers.items():
         started = time.process_time()
@@ -77,8 +83,9 @@ def main() -> None:
         seconds = time.process_time() - started
         print(f"{name}: {seconds:.1f} s of CPU, equation 6 is {equation_6(metric, examples, args.gamma):,.0f}")
         scores[name] = held_out_scores(metric, test)
-    if args.exact:
-        scores["difference"] = {key: scores["principal axes"][key] - exact for key, exact in scores["exact"].items()}
+    if args.exact or args.unsampled:
+        ours, theirs = (scores[name] for name in solvers)
+        scores["difference"] = {key: ours[key] - theirs[key] for key in ours}
     for name, metrics in scores.items():
         print(f"{name}:", "; ".join(f"{key} {mean_interval(values):.1f}" for key, values in metrics.items()))
 

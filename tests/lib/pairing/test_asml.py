@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from fontmill.catalogue.catalogue import Catalogue
-from fontmill.pairing.methods import asml, asml_dual, asml_examples, asml_primal
+from fontmill.pairing.methods import asml, asml_dual, asml_primal
 from fontmill.pairing.methods.asml import Asml, Effort
 from fontmill.pairing.methods.asml_examples import Examples
 from fontmill.pairing.methods.sml import Sml
@@ -109,11 +109,10 @@ def test_a_header_that_has_every_partner_gets_no_negative():
     assert examples.signs.tolist() == [1, 1]
 
 
-def test_a_list_with_too_many_faces_is_sampled(monkeypatch):
+def test_a_list_with_too_many_faces_is_sampled():
     random = np.random.default_rng(0)
     catalogue = Catalogue.of([f"Face{n}" for n in range(500)], random.normal(size=(500, 768)).astype(np.float32))
     pairs = Pairs.of(*random.integers(500, size=(2, 2000)), np.ones(2000), 500)
-    monkeypatch.setattr(asml_examples, "MAX_FACES", 100)
-    examples = asml_examples.Examples.of(catalogue, pairs, 0, 10_000)
+    examples = Examples.of(catalogue, pairs, 0, 10_000, max_faces=100)
     x, y = (examples.faces[side[examples.signs > 0]] for side in (examples.x, examples.y))
     assert len(examples.faces) in (99, 100) and (pairs.matrix[x, y] > 0).all()

@@ -8,6 +8,7 @@ from fontmill.arrays import Floats, Indices, blocks
 from fontmill.pairing.blend.traits import Traits
 from fontmill.pairing.blend.usage import Usage, pair_counts
 from fontmill.pairing.evidence import Kind
+from fontmill.pairing.lbfgs import one_scipy_thread
 
 MAX_FAMILIES = 3000
 MAX_MODELS = 500
@@ -63,7 +64,8 @@ def _fit_role(traits: Traits, partners: Indices, models: Indices) -> Floats:
     everyone = traits.spread(MAX_FAMILIES)
     is_partner = np.repeat([True, False], [len(partners), len(everyone)])
     inputs = _role_inputs(traits, np.append(partners, everyone), models).astype(np.float64)
-    regression = LogisticRegression(alpha=ROLE_PENALTY, max_iter=500).fit(inputs, is_partner)
+    with one_scipy_thread():
+        regression = LogisticRegression(alpha=ROLE_PENALTY, max_iter=500).fit(inputs, is_partner)
     return np.append(regression.coef_, regression.intercept_ - np.log(len(partners) / len(everyone))).astype(np.float32)
 
 

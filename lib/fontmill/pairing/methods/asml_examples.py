@@ -31,11 +31,11 @@ class Examples:
     """Each example's factor in the hinge loss."""
 
     @classmethod
-    def of(cls, catalogue: Catalogue, pairs: Pairs, seed: int, max_pairs: int) -> Examples:
-        """From a random sample of the pairs, if there are more than `max_pairs` or they have too many faces."""
+    def of(cls, catalogue: Catalogue, pairs: Pairs, seed: int, max_pairs: int, max_faces: int = MAX_FACES) -> Examples:
+        """From a random sample of the pairs, if there are more than `max_pairs` or they have more than `max_faces`."""
         random, pairs = np.random.default_rng(seed), pairs.among(catalogue.has_features)
         sample = pairs.where(random.choice(len(pairs), max_pairs, replace=False)) if len(pairs) > max_pairs else pairs
-        sample = _with_few_faces(sample, random)
+        sample = _with_few_faces(sample, max_faces, random)
         has_negative, negatives = _negatives(sample, pairs, random)
         pair_of = np.concatenate([np.arange(len(sample)), has_negative])
         ends = [sample.queries[pair_of], np.concatenate([sample.partners, negatives])]
@@ -78,14 +78,14 @@ class Examples:
             return np.ascontiguousarray(eigh(moments, subset_by_index=(max(0, width - count), width - 1))[1].T)
 
 
-def _with_few_faces(pairs: Pairs, random: np.random.Generator) -> Pairs:
-    """All the pairs, or else as many random ones as have MAX_FACES faces between them."""
-    if len(np.union1d(pairs.queries, pairs.partners)) <= MAX_FACES:
+def _with_few_faces(pairs: Pairs, max_faces: int, random: np.random.Generator) -> Pairs:
+    """All the pairs, or else as many random ones as have `max_faces` faces between them."""
+    if len(np.union1d(pairs.queries, pairs.partners)) <= max_faces:
         return pairs
     order = random.permutation(len(pairs))
     faces = np.column_stack([pairs.queries, pairs.partners])[order].ravel()
     first_uses = np.sort(np.unique(faces, return_index=True)[1])
-    return pairs.where(np.sort(order[: first_uses[MAX_FACES] // 2]))
+    return pairs.where(np.sort(order[: first_uses[max_faces] // 2]))
 
 
 def _negatives(sample: Pairs, seen: Pairs, random: np.random.Generator) -> tuple[Indices, Indices]:
