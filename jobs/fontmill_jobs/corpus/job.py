@@ -6,7 +6,7 @@ PARSE = Stage(
     "parse",
     "fontmill_jobs.corpus.stages.parse:parse_documents",
     # Only for what is read out of a PDF or a font file, since a new version parses every file again.
-    Logic(2, ("pymupdf", "fonttools", "cld3-py")),
+    Logic(3, ("pymupdf", "fonttools", "cld3-py")),
     outputs=("documents", "locations", "font_files"),
     settings=("parse", "detect"),
     uses_spark=True,

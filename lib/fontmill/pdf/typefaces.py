@@ -81,7 +81,7 @@ class Typefaces:
     def rows(self) -> list[DocumentFont]:
         """One row for each name and face. Assembly tells apart the faces that share a name."""
         rows: dict[tuple[str, str], DocumentFont] = {}
-        for face in self._used.values():
+        for face in sorted(self._used.values(), key=_most_used_first):
             naming = face.naming
             row = DocumentFont(naming.pdf_name, naming.font_id, is_embedded=False, named_by=naming.named_by)
             row = rows.setdefault((naming.pdf_name, naming.font_id or ""), row)
@@ -134,6 +134,12 @@ class Typefaces:
             yield from (font for font in _values(resources, "Font") if _identity(font) not in self._tried)
             for kind in ("XObject", "Pattern"):
                 stack += (mupdf.pdf_dict_gets(form, "Resources") for form in _values(resources, kind))
+
+
+def _most_used_first(face: Typeface) -> tuple[int, str, str, str]:
+    """Subsets of one name may disagree, and their order in memory differs from run to run."""
+    program = face.program
+    return -face.character_count, program.foundry or "", program.embedding_rights or "", face.naming.named_by or ""
 
 
 def _program_of(font: mupdf.FzFont) -> Program:

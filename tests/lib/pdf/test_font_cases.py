@@ -1,10 +1,12 @@
 """Each file in tests/cases-2 names its fonts in a way that misleads."""
 
 import json
+from io import BytesIO
 from pathlib import Path
 
 import pymupdf
 import pytest
+from fontTools.ttLib import TTFont
 
 from fontmill.fonts.files import read_faces
 from fontmill.fonts.names import describe
@@ -46,6 +48,21 @@ def test_a_font_has_its_character_count_foundry_and_rights():
 
     assert (font.font_id, font.foundry, font.embedding_rights) == ("Lato-Bold", "tyPoland", "installable")
     assert font.character_count == len("RepairingtheNorthQuay")
+
+
+@pytest.mark.parametrize(("counts", "rights"), [((1, 3), "editable"), ((3, 1), "preview_and_print")])
+def test_where_two_programs_of_one_name_disagree_the_more_used_one_speaks(counts, rights):
+    document = pymupdf.open()
+    page = document.new_page()
+    for fs_type, count in zip((4, 8), counts, strict=True):
+        font, file = TTFont(BytesIO(pymupdf.Font("ubuntu").buffer)), BytesIO()
+        font["OS/2"].fsType = fs_type
+        font.save(file)
+        page.insert_font(f"F{fs_type}", fontbuffer=file.getvalue())
+        page.insert_text((72, 30 * fs_type), "The north quay " * count, fontname=f"F{fs_type}")
+    [found] = parse_pdf(document.tobytes(), DetectSettings()).fonts
+
+    assert found.embedding_rights == rights
 
 
 def test_the_files_of_a_web_font_are_one_face():
