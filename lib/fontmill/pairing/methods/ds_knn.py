@@ -107,18 +107,20 @@ class DualSpaceKnn(Method):
         """For each candidate, the weighted sum of its cosines with the K2 nearest entries of one list."""
         count, width = order.shape
         repeats = np.bincount(positions, minlength=width)
-        firsts = repeats.cumsum() - repeats
+        row_starts = np.arange(count) * width
+        nearest = order.take(row_starts + _lowest(ranks[repeats > 0], self.k2))
+        # A partner's entries are consecutive, and the last partner may give only some of its own.
+        firsts, available = (repeats.cumsum() - repeats).take(nearest), repeats.take(nearest)
+        taken = np.diff(np.minimum(available.cumsum(axis=0), self.k2), axis=0, prepend=0)
         cumulative = np.concatenate([[0], weights.cumsum(dtype=np.float64)])
-        distinct = np.flatnonzero(repeats)
-        remaining_ranks, offsets = ranks[distinct], np.arange(count) * width
-        cursor, wanted, total = offsets.copy(), np.full(count, self.k2), np.zeros(count)
-        for _ in range(min(self.k2, len(distinct))):
-            step = remaining_ranks.min(axis=0)
-            cursor += step
-            position = order.take(cursor)
-            taken, first = np.minimum(repeats.take(position), wanted), firsts.take(position)
-            total += cosines.take(offsets + position) * (cumulative.take(first + taken) - cumulative.take(first))
-            wanted -= taken
-            cursor += 1
-            remaining_ranks -= step + 1  # unsigned, so the rank just taken wraps round to the largest
-        return total
+        summed_weights = cumulative.take(firsts + taken) - cumulative.take(firsts)
+        return (cosines.take(row_starts + nearest) * summed_weights).sum(axis=0)
+
+
+def _lowest(ranks: NDArray[np.unsignedinteger], count: int) -> Indices:
+    """The `count` lowest of each column's distinct ranks, in order. It overwrites `ranks`."""
+    gaps = np.empty((min(count, len(ranks)), ranks.shape[1]), ranks.dtype)
+    for gap in gaps:
+        np.add(ranks.min(axis=0), 1, out=gap)
+        ranks -= gap  # unsigned, so the rank just taken wraps round to the largest
+    return gaps.cumsum(axis=0, dtype=np.intp) - 1
