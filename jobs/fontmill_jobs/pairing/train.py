@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import chain, product
 from typing import Any
 
@@ -25,6 +26,7 @@ from fontmill.pairing.evidence import Evidence, Origin
 from fontmill.pairing.inputs import read_provenance
 from fontmill.pairing.model import Model
 from fontmill.pairing.settings import PairingSettings
+from fontmill.pairing.threads import map_in_threads
 from fontmill.pairing.training import fit
 from fontmill.pairing.user_lists import UserLists
 from fontmill.study.folder import answers_path
@@ -102,8 +104,8 @@ def _evaluate(
         for task, split in rounds:
             unscored = folds_of(traits, tasks[task], task, split, settings.seed)
             folds = folds_to_score(unscored, settings)
-            for setting in schema.SETTINGS:
-                outcomes = evaluate(folds, setting, settings)
+            found = map_in_threads(partial(evaluate, folds, settings=settings), schema.SETTINGS, len(traits.catalogue))
+            for setting, outcomes in zip(schema.SETTINGS, found, strict=True):
                 scores += tables.score_rows(outcomes, settings.seed, task=task, split=split, setting=setting)
             if split == "header":
                 held_out[task] = challenger.held_out_lists(chain(folds, unscored))

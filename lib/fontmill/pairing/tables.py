@@ -11,6 +11,7 @@ from fontmill.pairing.lists import recommend_all
 from fontmill.pairing.metrics import Outcomes
 from fontmill.pairing.model import Model
 from fontmill.pairing.settings import PairingSettings
+from fontmill.pairing.threads import map_in_threads
 from fontmill_schemas.pairing import BLEND, PAIR_RECOMMENDATIONS
 
 
@@ -22,13 +23,16 @@ def answerable(model: Model) -> Indices:
     return order[(catalogue.has_features[scored_as] | (uses > 0))[order]]
 
 
-def recommendations(model: Model, is_own: Mask, settings: PairingSettings) -> Iterator[pa.Table]:
+def recommendations(model: Model, is_own: Mask, settings: PairingSettings) -> list[pa.Table]:
     """Every method's lists for and among the lake's own faces, in the order of the key."""
     queries = answerable(model)
     queries = queries[is_own[queries]][: settings.max_table_fonts]
-    for method in sorted(model.methods):
+
+    def lists_of(method: str) -> pa.Table:
         chosen = queries if method == BLEND else queries[: settings.max_compared_fonts]
-        yield lists_table(model, chosen, is_own, method, settings.top)
+        return lists_table(model, chosen, is_own, method, settings.top)
+
+    return map_in_threads(lists_of, sorted(model.methods), len(model.catalogue))
 
 
 def lists_table(model: Model, queries: Indices, allowed: Mask, method: str, top: int) -> pa.Table:
